@@ -1,0 +1,1 @@
+"""The tutorial, installed so that the Help menu can show it."""
