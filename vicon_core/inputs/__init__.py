@@ -1,0 +1,1 @@
+"""Files to pictures, and pictures to the brightness arrays that models learn from."""

@@ -1,0 +1,140 @@
+"""Declares a parameter once, for validation, forms, `--set` and the docs' table."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, ValidationError
+
+from .errors import ViconError
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """What a form needs to know about one setting. `live` ones may change during a run."""
+
+    key: str
+    label: str
+    help: str
+    group: str
+    unit: str
+    live: bool
+    logarithmic: bool
+    type: Any
+    low: float | None
+    high: float | None
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return get_args(self.type) if get_origin(self.type) is Literal else ()
+
+
+def parameter(
+    default: Any,
+    label: str,
+    help: str,
+    *,
+    group: str = "",
+    unit: str = "",
+    live: bool = False,
+    logarithmic: bool = False,
+    low: float | None = None,
+    high: float | None = None,
+) -> Any:
+    """A pydantic field that carries everything in `Parameter`."""
+    extra: dict[str, Any] = {"group": group, "unit": unit, "live": live, "logarithmic": logarithmic}
+    extra |= {"low": low, "high": high}
+    return Field(default, title=label, description=help, ge=low, le=high, json_schema_extra=extra)
+
+
+class Settings(BaseModel):
+    """A frozen, validated set of parameters."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def parameters(cls) -> Mapping[str, Parameter]:
+        return _parameters(cls)
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any]) -> Self:
+        """Validate `values`; the first mistake becomes a one-line `ViconError`."""
+        refuse_unknown(values, cls.model_fields)
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise ViconError(_first_mistake(error, cls.parameters())) from None
+
+    def with_changes(self, **changes: Any) -> Self:
+        return self.checked(dict(self) | changes)
+
+
+@cache
+def _parameters(settings: type[BaseModel]) -> dict[str, Parameter]:
+    declared: dict[str, Any] = settings.model_fields
+    return {
+        key: Parameter(key, field.title, field.description, type=field.annotation, **field.json_schema_extra)
+        for key, field in declared.items()
+        if field.json_schema_extra
+    }
+
+
+def refuse_unknown(given: Iterable[str], known: Iterable[str], what: str = "key") -> None:
+    known = list(known)
+    for name in given:
+        if name not in known:
+            nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0)[0]
+            raise ViconError(f"Unknown {what} {name!r}. Did you mean {nearest!r}?")
+
+
+def _first_mistake(error: ValidationError, parameters: Mapping[str, Parameter]) -> str:
+    mistake = error.errors()[0]
+    key = str(mistake["loc"][0]) if mistake["loc"] else ""
+    cause = mistake.get("ctx", {}).get("error")
+    if isinstance(cause, ViconError):
+        return str(cause)
+    declared = parameters.get(key)
+    if mistake["type"] == "missing":
+        return f"The key {mistake['loc'][-1]!r} is missing."
+    if declared and declared.low is not None:
+        kind = "a whole number" if declared.type is int else "a number"
+        cause = f"must be {kind} from {as_text(declared.low)} to {as_text(declared.high)}"
+    rule = cause or mistake["msg"].replace("Input should", "must")
+    return f"{key} {rule}, not {mistake['input']!r}."
+
+
+def as_text(value: Any) -> str:
+    """A parameter's value as a user would type it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, tuple):
+        return "x".join(map(str, value))
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def _read_size(value: Any) -> tuple[int, ...]:
+    text = as_text(tuple(value) if isinstance(value, list) else value)
+    match = re.fullmatch(r"\s*([1-9]\d{0,5})\s*(?:[xX×*]\s*([1-9]\d{0,5})\s*)?", text)
+    if not match:
+        raise ValueError("must be a size such as 30 or 60x40, each side from 1 to 999999")
+    return tuple(int(side) for side in match.groups() if side)
+
+
+def _read_scale(value: Any) -> float | str:
+    if str(value).strip().lower() == "auto":
+        return "auto"
+    try:
+        if 0.01 <= float(value) <= 100:
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    raise ValueError("must be auto or a number from 0.01 to 100")
+
+
+Size = Annotated[tuple[int, ...], BeforeValidator(_read_size), PlainSerializer(as_text)]
+Scale = Annotated[float | Literal["auto"], BeforeValidator(_read_scale)]
