@@ -1,0 +1,44 @@
+"""The tuning of linear filters, and of complex cells that sum their squares."""
+
+import numpy as np
+
+from .gabor import spectral_peaks
+
+ANGLES = np.linspace(0, np.pi, 24, endpoint=False)
+
+
+def gratings(shape: tuple[int, ...], angle: np.ndarray | float, frequency: np.ndarray | float) -> np.ndarray:
+    """(..., *shape) complex gratings about the centre: the cosine phase, and the sine phase as i."""
+    y, x = (np.indices(shape).T - (np.array(shape) - 1) / 2).T.astype(np.float32)
+    angle, frequency = (np.asarray(value, np.float32)[..., None, None] for value in (angle, frequency))
+    phase = 2 * np.pi * frequency * (x * np.sin(angle) + y * np.cos(angle))
+    return np.cos(phase) + 1j * np.sin(phase)
+
+
+def responses(filters: np.ndarray, stimuli: np.ndarray) -> np.ndarray:
+    """(stimuli, filters)."""
+    return stimuli.reshape(-1, filters[0].size) @ filters.reshape(len(filters), -1).T
+
+
+def amplitude_tuning(field: np.ndarray, angles: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
+    """(angles, frequencies): a linear field's answer to gratings at their best phase."""
+    return np.stack(
+        [abs(responses(field[None], gratings(field.shape, angle, frequencies)))[:, 0] for angle in angles]
+    )
+
+
+def summarise(filters: np.ndarray, pools: np.ndarray) -> dict[str, float]:
+    """Medians over complex cells, each tried with gratings of its central filter's frequency.
+
+    As the phase drifts, energy is F0 + F2 cos(2φ + c); F2 / F0 is 1 for a lone filter, and 0 if phase is ignored.
+    """
+    modulation, variance = [], []
+    for pool, frequency in zip(pools, spectral_peaks(filters)[1], strict=True):
+        answers = responses(filters[pool > 0], gratings(filters.shape[1:], ANGLES, frequency))
+        energy = np.square(abs(answers)).sum(1) + 1e-30
+        modulation.append(abs(np.square(answers[energy.argmax()]).sum()) / energy.max())
+        variance.append(1 - abs(energy @ np.exp(2j * ANGLES)) / energy.sum())
+    return {
+        "complex_modulation": float(np.median(modulation)),
+        "complex_circular_variance": float(np.median(variance)),
+    }

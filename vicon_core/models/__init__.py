@@ -1,0 +1,16 @@
+"""The models, by the name that an experiment's `kind` gives."""
+
+from .base import ModelSettings
+from .patch.infomax import InfomaxSettings
+from .patch.pca import PcaSettings
+from .patch.sparse_coding import SparseCodingSettings
+from .patch.topographic import TopographicSettings
+from .vicon.settings import ViconSettings
+
+MODELS: dict[str, type[ModelSettings]] = {
+    "vicon": ViconSettings,
+    "pca": PcaSettings,
+    "sparse-coding": SparseCodingSettings,
+    "infomax": InfomaxSettings,
+    "topographic-ica": TopographicSettings,
+}

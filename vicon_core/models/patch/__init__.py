@@ -1,0 +1,1 @@
+"""The sparse-coding family: linear codes for image patches."""

@@ -1,0 +1,174 @@
+"""The parameters that every patch model has."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
+
+from pydantic import model_validator
+
+from ...errors import ViconError
+from ...inputs.patches import PatchRecipe, Planes
+from ...inputs.picture import Picture
+from ...parameters import Pair, Scale, parameter
+from ..base import ModelSettings, image_scale
+
+_MOST_PIXELS = 4096
+
+
+def rate_parameter() -> Any:
+    return parameter(
+        1.0,
+        "Rate",
+        "Multiplies the learning rate.",
+        group="Training",
+        live=True,
+        logarithmic=True,
+        low=0.01,
+        high=10,
+    )
+
+
+def dimensions_parameter(default: int) -> Any:
+    return parameter(
+        default,
+        "Dimensions",
+        "How many principal components are kept and whitened. Dropping the weakest drops noise and aliasing.",
+        group="Network",
+        low=4,
+        high=1024,
+    )
+
+
+def near_square(units: int) -> Pair:
+    """Rows and columns for a mosaic of units that have no places of their own."""
+    rows = int(units**0.5)
+    exact = [r for r in range(rows, 0, -1) if units % r == 0 and 2 * r * r >= units]
+    rows = exact[0] if exact else rows
+    return rows, -(-units // rows)
+
+
+class PatchSettings(ModelSettings):
+    batch: ClassVar[int]
+    topographic: ClassVar[bool] = False
+
+    image_scale: Scale = image_scale(1.0)
+    patch: int = parameter(
+        16, "Patch", "The side of each square patch.", group="Network", unit="pixels", low=4, high=32
+    )
+    patches: int = parameter(
+        50_000,
+        "Patches",
+        "The size of the training set, which is gone through repeatedly.",
+        group="Training",
+        low=2000,
+        high=2_000_000,
+    )
+    planes: Planes = parameter(
+        "grey",
+        "Planes",
+        "What a patch is a stack of: one grey plane, three colours, two eyes or some frames.",
+        group="Planes",
+    )
+    frames: int = parameter(
+        5, "Frames", "The number of moments in a moving patch.", group="Planes", low=3, high=12
+    )
+    shift: float = parameter(
+        2.0,
+        "Shift",
+        "The largest disparity between the eyes, or drift between frames.",
+        group="Planes",
+        unit="pixels",
+        low=0,
+        high=8,
+    )
+    in_order: bool = parameter(
+        False,
+        "Images in order",
+        "Take the images in turn as left and right views, or as a film's frames, in place of shifting one.",
+        group="Planes",
+    )
+
+    @model_validator(mode="after")
+    def _check_sizes(self) -> Self:
+        if self.pixels > _MOST_PIXELS:
+            raise ViconError(
+                f"A patch can have {_MOST_PIXELS} values over all planes, not {self.pixels}. Lower patch or frames."
+            )
+        if self.kept > self.pixels - 1 and self.whitens:
+            raise ViconError(f"dimensions can be at most {self.pixels - 1} for this patch, not {self.kept}.")
+        return self
+
+    @property
+    def recipe(self) -> PatchRecipe:
+        in_order = self.in_order and self.planes in ("binocular", "motion")
+        return PatchRecipe(self.patch, self.planes, self.frames, self.shift, in_order, self.filtered)
+
+    @property
+    def pixels(self) -> int:
+        return self.recipe.depth * self.patch**2
+
+    @property
+    def filtered(self) -> bool:
+        """Whether images pass through Olshausen and Field's filter."""
+        return False
+
+    @property
+    def whitens(self) -> bool:
+        return True
+
+    @property
+    def kept(self) -> int:
+        """The dimensions that learning works in."""
+        raise NotImplementedError
+
+    @property
+    def unit_count(self) -> int:
+        return self.kept
+
+    @property
+    def grid(self) -> Pair:
+        return near_square(self.unit_count)
+
+    def with_changes(self, **changes: Any) -> Self:
+        # A smaller patch takes the dimensions down with it, unless they are given too.
+        if "dimensions" in type(self).model_fields and "dimensions" not in changes and changes:
+            pixels = super().with_changes(**changes, dimensions=4).pixels
+            changes["dimensions"] = min(dict(self)["dimensions"], pixels - 1)
+        return super().with_changes(**changes)
+
+    def check_input(self, image_count: int) -> None:
+        if not image_count:
+            raise ViconError("This model learns from images. Choose at least one.")
+
+    def idle(self, image_count: int) -> set[str]:
+        idle = set() if self.planes == "motion" else {"frames"}
+        if self.planes in ("grey", "colour"):
+            return idle | {"shift", "in_order"}
+        return idle | ({"shift"} if self.in_order else set())
+
+    def for_own_images(self, images: Sequence[Picture], changes: Mapping[str, Any]) -> dict[str, Any]:
+        alike = len({picture.shape for picture in images}) == 1 and not any(p.bundled for p in images)
+        one_file = len({picture.name.rsplit(" [", 1)[0] for picture in images}) == 1
+        planes = changes.get("planes", self.planes)
+        pair, film = planes == "binocular" and len(images) == 2, planes == "motion" and one_file
+        return {"in_order": alike and (pair or (film and len(images) >= self.frames))}
+
+    def state_bytes(self) -> int:
+        return 4 * 2 * self.kept * (self.pixels + self.unit_count)
+
+    def working_bytes(self) -> int:
+        return 4 * (
+            self.patches * (2 * self.pixels + self.kept) + 8 * self.pixels**2 + 40_000 * self.unit_count
+        )
+
+    def methods(self) -> str:
+        planes = {
+            "grey": "",
+            "colour": " in three colours",
+            "binocular": " for each of two eyes",
+            "motion": f" over {self.frames} frames",
+        }[self.planes]
+        return (
+            f"The training set was {self.patches:,} patches of {self.patch} × {self.patch} pixels{planes}, from "
+            f"images {'filtered by f·exp(−(f/0.4)⁴) and ' if self.filtered else ''}scaled to unit variance. "
+            f"Each patch's mean was removed{f', and they were whitened to {self.kept} dimensions' if self.whitens else ''}."
+        )

@@ -1,0 +1,1 @@
+"""Luttrell's visual cortex network."""

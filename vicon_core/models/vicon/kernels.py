@@ -1,0 +1,126 @@
+"""VICON's response to an input, which both optimisers and the probe share.
+
+Sixteen neighbouring neurons of a row fill one vector, so the same loops suit any field size.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...compiled import kernel, subroutine
+from ...compiled.lanes import (
+    LANES,
+    Lanes,
+    floor,
+    larger,
+    load,
+    multiply_add,
+    smaller,
+    spread,
+    store,
+    total,
+    two_to_the,
+)
+from ...compiled.stencil import Stencil, apply
+
+RATE_FLOOR = 1e-15
+INPUTS_AT_ONCE = 4
+_DRIVE_LIMIT = 60.0
+
+
+class Neurons(NamedTuple):
+    weights: np.ndarray  # (rows, column blocks, field rows, field columns, LANES)
+    references: np.ndarray
+    biases: np.ndarray  # a sheet
+
+
+class Lattice(NamedTuple):
+    """The operators N and L with their transposes, and the sheets that `respond` works on."""
+
+    window: Stencil
+    window_transposed: Stencil
+    leak: Stencil
+    leak_transposed: Stencil
+    rate: np.ndarray  # Q
+    inhibited: np.ndarray  # p
+    inverse_total: np.ndarray  # 1 / Z
+    leaked_error: np.ndarray  # L e
+
+
+@subroutine
+def _sigmoid(drive: Lanes) -> Lanes:
+    exponent = smaller(larger(drive, -_DRIVE_LIMIT), _DRIVE_LIMIT) * -1.4426950408889634
+    whole = floor(exponent + 0.5)
+    x = (exponent - whole) * 0.6931471805599453
+    series = multiply_add(multiply_add(multiply_add(x, 1 / 720, 1 / 120), x, 1 / 24), x, 1 / 6)
+    series = multiply_add(multiply_add(multiply_add(series, x, 1 / 2), x, 1), x, 1)
+    return 1 / multiply_add(series, two_to_the(whole), 1)
+
+
+@kernel
+def respond(
+    lattice: Lattice, drive: np.ndarray, error: np.ndarray, slope: np.ndarray, firing: np.ndarray
+) -> float:
+    """From w·X + b and e, write the slope g and `firing` = M Pr (equation 2); return Σ firing · e."""
+    rate, inhibited = lattice.rate, lattice.inhibited
+    inverse, leaked = lattice.inverse_total, lattice.leaked_error
+    for at in range(0, rate.size, LANES):
+        store(rate, at, _sigmoid(load(drive, at)) + RATE_FLOOR)
+    apply(lattice.window, rate, inverse)
+    for at in range(0, rate.size, LANES):
+        store(inverse, at, 1 / larger(load(inverse, at), RATE_FLOOR))
+    apply(lattice.window_transposed, inverse, inhibited)
+    apply(lattice.leak, error, leaked)
+    weighted_error = spread(0)
+    for at in range(0, rate.size, LANES):
+        p = load(rate, at) * load(inhibited, at)
+        weighted_error = multiply_add(p, load(leaked, at), weighted_error)
+        store(inhibited, at, p)
+        store(slope, at, load(rate, at) * load(leaked, at))
+    apply(lattice.window, slope, slope)
+    for at in range(0, rate.size, LANES):
+        store(slope, at, load(slope, at) * load(inverse, at) * load(inverse, at))
+    apply(lattice.window_transposed, slope, slope)
+    for at in range(0, rate.size, LANES):
+        q = load(rate, at)
+        store(slope, at, (load(inhibited, at) * load(leaked, at) - q * load(slope, at)) * (1 - q))
+    apply(lattice.leak_transposed, inhibited, firing)
+    return total(weighted_error)
+
+
+@kernel
+def project(
+    neurons: Neurons,
+    inputs: np.ndarray,
+    drives: np.ndarray,
+    errors: np.ndarray,
+    first_row: int,
+    last_row: int,
+) -> None:
+    """Write w·X + b and e = ‖r‖² − 2r·X for these rows of neurons and a multiple of four inputs."""
+    weights, references, biases = neurons
+    _, blocks, field_rows, field_columns, _ = weights.shape
+    width, apart, sheet = inputs.shape[2], inputs[0].size, biases.size
+    for y in range(first_row, last_row):
+        for block in range(blocks):
+            neuron = (y * blocks + block) * LANES
+            for first in range(0, len(inputs), INPUTS_AT_ONCE):
+                w0 = w1 = w2 = w3 = r0 = r1 = r2 = r3 = length = spread(0)
+                at = neuron * field_rows * field_columns
+                for i in range(field_rows):
+                    start = first * apart + (y + i) * width + block * LANES
+                    for pixel in range(start, start + field_columns):
+                        w, r = load(weights, at), load(references, at)
+                        x0, x1 = load(inputs, pixel), load(inputs, pixel + apart)
+                        x2, x3 = load(inputs, pixel + 2 * apart), load(inputs, pixel + 3 * apart)
+                        w0, r0 = multiply_add(w, x0, w0), multiply_add(r, x0, r0)
+                        w1, r1 = multiply_add(w, x1, w1), multiply_add(r, x1, r1)
+                        w2, r2 = multiply_add(w, x2, w2), multiply_add(r, x2, r2)
+                        w3, r3 = multiply_add(w, x3, w3), multiply_add(r, x3, r3)
+                        length = multiply_add(r, r, length)
+                        at += LANES
+                at = first * sheet + neuron
+                for drive, match in ((w0, r0), (w1, r1), (w2, r2), (w3, r3)):
+                    store(drives, at, drive + load(biases, neuron))
+                    store(errors, at, multiply_add(match, -2, length))
+                    at += sheet

@@ -1,0 +1,144 @@
+"""Prepares images and scratch for the compiled retina, and calibrates its gain."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...compiled.lanes import LANES, aligned_zeros, padded
+from ...compiled.stencil import box_band, gaussian_band, make_stencils, sheet_shape
+from ...errors import ViconError
+from ...inputs.picture import Picture
+from ...inputs.scale import choose_scale, resized
+from ...parameters import Pair
+from ...randomness import Purpose, stream_key
+from .retina_kernels import ATTEMPTS, BLANK_DEVIATION, Optics, World, draw, present
+from .settings import ViconSettings
+
+GOGGLES_SIGMA = 6.0
+_CALIBRATION_INPUTS = 256
+_LEAST_DEVIATION = 1e-5
+_PIXEL_BUDGET = 64_000_000
+
+
+def size_needed(settings: ViconSettings) -> Pair:
+    """Twice the canvas, so that the eyes seldom share a patch, and room for it to turn."""
+    rows, columns = settings.canvas
+    turning = math.ceil(math.hypot(rows, columns)) + 2 if settings.rotate else 0
+    return max(2 * rows, turning), max(2 * columns, turning)
+
+
+class Retina:
+    """A run's images, ready to be drawn from."""
+
+    def __init__(self, settings: ViconSettings, images: Sequence[Picture], seed: int) -> None:
+        self.seed, self.featureless = seed, not images
+        planes = [picture.brightness() for picture in images]
+        self.scales = [
+            choose_scale(picture, plane, settings.image_scale, size_needed(settings))
+            for picture, plane in zip(images, planes, strict=True)
+        ]
+        # Enlarging beforehand is smoother and quicker to draw from, while it fits.
+        fits = (
+            sum(plane.size * scale**2 for plane, scale in zip(planes, self.scales, strict=True))
+            <= _PIXEL_BUDGET
+        )
+        zooms = np.array([1 if fits else max(scale, 1) for scale in self.scales], float)
+        for number, scale in enumerate(self.scales):
+            planes[number] = resized(planes[number], scale / zooms[number])
+        self.mean_brightness = float(np.mean([plane.mean() for plane in planes] or [0.5]))
+        starts = np.cumsum([0, *(plane.size for plane in planes)])
+        table = np.array(
+            [(start, *plane.shape) for start, plane in zip(starts, planes, strict=False)], np.int64
+        )
+        spare = np.zeros(LANES + max((plane.shape[1] for plane in planes), default=0), np.float32)
+        pixels = np.concatenate([*(plane.ravel() for plane in planes), spare])
+        self._world = World(pixels, table.reshape(-1, 3), zooms, settings.rotate, 0.0)
+
+    def world(self, settings: ViconSettings) -> World:
+        common, own = math.sqrt(settings.eye_correlation), math.sqrt(1 - settings.eye_correlation)
+        return self._world._replace(shared=common / (common + own) if settings.sources > 1 else 0.0)
+
+    def optics(self, settings: ViconSettings, gain: float, one_row: bool | None = None) -> Optics:
+        """Fresh scratch for one thread."""
+        one_row = self.featureless if one_row is None else one_row
+        sources, (top, left), (rows, columns) = settings.sources, settings.margin, settings.retina
+        canvas = (1 + 2 * top, settings.canvas[1] + sources) if one_row else settings.canvas
+        height, stride = sheet_shape(*canvas)
+
+        def blur(*sigmas: float) -> tuple[np.ndarray, np.ndarray]:
+            down, across = (
+                gaussian_band(size, 2 * math.ceil(2.5 * sigma) + 1, max(sigma, 0.01), "asymmetric")
+                for size, sigma in zip(canvas, sigmas, strict=True)
+            )
+            return down, across
+
+        left_blur, goggles, box = make_stencils(
+            blur(settings.left_blur, settings.left_blur),
+            blur(*(GOGGLES_SIGMA * (settings.rearing == way) for way in ("vertical", "horizontal"))),
+            (box_band(canvas[0], top + 1, "asymmetric"), box_band(canvas[1], left + 1, "asymmetric")),
+        )
+        # Cropping reads up to a vector past the end of the canvas, so a spare plane follows it.
+        scratch = aligned_zeros(sources + 3, height, stride)
+        return Optics(
+            rows=rows,
+            columns=columns,
+            top=top,
+            left=left,
+            one_row=one_row,
+            masks=((np.arange(stride) - left) % sources == np.arange(sources)[:, None]).astype(np.float32),
+            inside=(np.arange(padded(columns)) < columns).astype(np.float32),
+            left_brightness=settings.left_brightness,
+            left_blur=left_blur,
+            blurs=settings.left_blur > 0 and not one_row,
+            goggles=goggles,
+            wears_goggles=settings.rearing != "normal" and not one_row,
+            box=box,
+            normalise=settings.normalise,
+            mean_brightness=self.mean_brightness,
+            equalise=settings.equalise,
+            gain=gain,
+            views=scratch[: sources + 1],
+            canvas=scratch[sources + 1],
+        )
+
+    def sample(
+        self, settings: ViconSettings, gain: float, purpose: Purpose, count: int, first: int = 0
+    ) -> np.ndarray:
+        """Inputs from one stream, in the kernels' layout."""
+        world, optics, key = self.world(settings), self.optics(settings, gain), stream_key(self.seed, purpose)
+        inputs = input_buffers(settings, count)
+        for number, out in enumerate(inputs):
+            draw(world, optics, key, first + number, ATTEMPTS, out)
+        return inputs
+
+    def see(self, settings: ViconSettings, gain: float, views: np.ndarray) -> np.ndarray:
+        """The input that these canvas-sized views, one an eye, would give."""
+        optics, out = self.optics(settings, gain, one_row=False), input_buffers(settings, 1)[0]
+        optics.views[: settings.sources, : views.shape[1], : views.shape[2]] = views
+        present(optics, out)
+        return out
+
+    def calibrate(self, settings: ViconSettings) -> tuple[float, float]:
+        """The gains that give unit variance, as the run is set and without equalising."""
+        plain = self._variances(settings.with_changes(equalise=False))
+        if not plain.mean() > _LEAST_DEVIATION**2:
+            raise ViconError("The input is blank once normalised. Choose an image with more texture.")
+        variances = self._variances(settings) if settings.equalise else plain
+        shown = (variances >= BLANK_DEVIATION**2 * variances.mean()) | self.featureless
+        return 1 / math.sqrt(variances[shown].mean()), 1 / math.sqrt(plain[shown].mean())
+
+    def _variances(self, settings: ViconSettings) -> np.ndarray:
+        world, optics = self.world(settings), self.optics(settings, 1.0)
+        key, out = stream_key(self.seed, Purpose.CALIBRATION), input_buffers(settings, 1)[0]
+        squares = np.empty(_CALIBRATION_INPUTS)
+        for number in range(_CALIBRATION_INPUTS):
+            draw(world, optics, key, number, 1, out)
+            squares[number] = np.square(out).sum()
+        return squares / math.prod(settings.retina)
+
+
+def input_buffers(settings: ViconSettings, count: int) -> np.ndarray:
+    """Rows are long enough for the fields of the padding neurons too."""
+    stride = padded(padded(settings.sheet[1]) + settings.pair(settings.field)[1] - 1)
+    return aligned_zeros(count, settings.retina[0], stride)
