@@ -1,0 +1,213 @@
+"""Trains a model through an experiment's stages, and moves back and forth in its development."""
+
+import time
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+
+from .errors import ViconError
+from .experiment import Experiment
+from .machine import cores, require_memory
+from .models.base import Arrays, Model, ModelSettings
+from .run import CHECKPOINT_BYTES, MOST_CHECKPOINTS, Run, Snapshot, next_record, thinned
+
+_CHUNK_SECONDS = 0.008
+_STATE_COPIES = 5
+
+
+def memory_needed(experiment: Experiment) -> int:
+    images = sum(8 * picture.shape[0] * picture.shape[1] for picture in experiment.images)
+    return (
+        _STATE_COPIES * experiment.model.state_bytes()
+        + experiment.model.working_bytes()
+        + images
+        + CHECKPOINT_BYTES
+    )
+
+
+def require_room(experiment: Experiment) -> None:
+    require_memory(memory_needed(experiment), "This run", "Choose smaller sizes or fewer images.")
+
+
+class Simulation:
+    """Starts an experiment, or takes up a run. It belongs to one thread.
+
+    The result depends on the experiment alone: not on pauses, threads, or saving and reopening.
+    """
+
+    def __init__(
+        self, source: Experiment | Run, *, threads: int | None = None, model: Model | None = None
+    ) -> None:
+        self.experiment = source if isinstance(source, Experiment) else source.experiment
+        require_room(self.experiment)
+        self.model = model or self.experiment.model.build(self.experiment.images, self.experiment.seed)
+        self.train_seconds = 0.0
+        self._threads, self._chunk = threads or cores(), 1
+        self._history: list[tuple[float, float]] = []
+        self._checkpoints: list[Snapshot] = []
+        self._latest: Snapshot | None = None  # set while we are back in time
+        if isinstance(source, Run):
+            self._check_fit(source)
+            self._history = [(count, value) for count, value in source.history.tolist()]
+            self._checkpoints = list(source.checkpoints[:-1])
+        self._restore(source.latest if isinstance(source, Run) else None)
+        # An empty span compiles the kernels now, so that timings leave that out.
+        self._learner.train(self.settings, self.count, self.count)
+
+    @property
+    def settings(self) -> ModelSettings:
+        """The model's settings as they stand, after the stages so far."""
+        return self.experiment.settings_at(self.count)
+
+    @property
+    def finished(self) -> bool:
+        return self.count >= self.experiment.updates
+
+    @property
+    def in_the_past(self) -> bool:
+        return self._latest is not None
+
+    @property
+    def snapshot(self) -> Snapshot:
+        if self._snapshot is None:
+            self._snapshot = Snapshot(self.count, self._learner.arrays(), self._tally)
+        return self._snapshot
+
+    @property
+    def run(self) -> Run:
+        latest = self._latest or self.snapshot
+        earlier = [checkpoint for checkpoint in self._checkpoints if checkpoint.count < latest.count]
+        return Run(self.experiment, np.array(self._history).reshape(-1, 2), (*earlier, latest))
+
+    def arrays(self) -> Arrays:
+        return self.model.results(self.snapshot.arrays)
+
+    def measures(self) -> dict[str, float]:
+        return self.model.measures(self.settings, self.snapshot.arrays)
+
+    def train(self, inputs: int | None = None, progress: Callable[[int], object] | None = None) -> Self:
+        """Train to the stopping point, or on this many more inputs. `progress` gets the count."""
+        stop = self.experiment.updates if inputs is None else self.count + inputs
+        if stop > self.experiment.updates:
+            self.change(updates=stop)
+        while self.count < stop:
+            self.advance(stop)
+            if progress:
+                progress(self.count)
+        return self
+
+    def advance(self, stop: int) -> None:
+        """Train towards input `stop` for a few milliseconds. In the past, this gives up what came after."""
+        self._fork()
+        self._step(stop)
+
+    def change(self, **changes: Any) -> Self:
+        """Move the stopping point, or change live parameters from now on."""
+        experiment = self.experiment
+        if "updates" in changes:
+            horizon = experiment.horizon or (experiment.updates if self.count or self._latest else 0)
+            experiment = experiment.with_changes(updates=changes.pop("updates"), horizon=horizon)
+        for key in changes.keys() & experiment.parameters().keys():
+            raise ViconError(f"{key} cannot change during a run.")
+        return self.reschedule(experiment.with_stage(self.count, **changes) if changes else experiment)
+
+    def reschedule(self, experiment: Experiment) -> Self:
+        """Take on other stages or another stopping point, going back to where the stages first differ."""
+        old, new = self.experiment.stages, experiment.stages
+        differing = [stage.at for stage in (*old, *new) if (stage in old) != (stage in new)]
+        if differing and min(differing) < self.run.latest.count:
+            self.seek(min(self.count, *differing))
+            self._fork()
+        new_horizon = _horizon(experiment) != _horizon(self.experiment)
+        self.experiment = experiment
+        if new_horizon:
+            self._restore(self.snapshot)
+        return self
+
+    def seek(self, count: int) -> Self:
+        """Go to any moment of the run so far."""
+        while not self.approach(count):
+            pass
+        return self
+
+    def approach(self, count: int) -> bool:
+        """Replay towards `count` for a few milliseconds, from the nearest checkpoint; true once there."""
+        latest = self._latest = self._latest or self.snapshot
+        count = max(0, min(count, latest.count))
+        nearest = max(
+            (c for c in (*self._checkpoints, latest) if c.count <= count), key=lambda c: c.count, default=None
+        )
+        if not (nearest.count if nearest else 0) <= self.count <= count:
+            self._restore(nearest)
+        if self.count < count:
+            self._step(count)
+        if self.count == latest.count:
+            self._latest = None
+        return self.count == count
+
+    def _fork(self) -> None:
+        if self._latest:
+            self._latest = None
+            self._forget_after(self.count)
+
+    def _forget_after(self, count: int) -> None:
+        self._history = [row for row in self._history if row[0] <= count]
+        self._checkpoints = [checkpoint for checkpoint in self._checkpoints if checkpoint.count <= count]
+
+    def _restore(self, snapshot: Snapshot | None) -> None:
+        snapshot = snapshot or Snapshot(0, self.model.start())
+        self._learner = self.model.learner(snapshot.arrays, _horizon(self.experiment), self._threads)
+        self.count, self._tally = snapshot.count, snapshot.tally
+        self._snapshot: Snapshot | None = snapshot
+
+    def _step(self, stop: int) -> None:
+        start, record = self.count, next_record(self.count)
+        stop = min(stop, record, start + self._chunk, *(s.at for s in self.experiment.stages if s.at > start))
+        began = time.perf_counter()
+        try:
+            self._learn(start, stop, record)
+        except BaseException:
+            # An interruption or a divergence leaves the state unusable; the last checkpoint is sound.
+            self._restore(next((c for c in reversed(self._checkpoints) if c.count <= start), None))
+            if not self._latest:
+                self._forget_after(self.count)
+            raise
+        seconds = time.perf_counter() - began
+        self.train_seconds += seconds
+        if seconds > _CHUNK_SECONDS:
+            self._chunk = max(1, int((stop - start) * _CHUNK_SECONDS / seconds), self._chunk // 2)
+        elif stop - start == self._chunk:
+            self._chunk += 1 + self._chunk // 2
+
+    def _learn(self, start: int, stop: int, record: int) -> None:
+        values = self._learner.train(self.settings, start, stop)
+        # Adding in order keeps the sum the same however the inputs were cut into chunks.
+        total, updates = (
+            float(np.cumsum([self._tally[0], *values.tolist()])[-1]),
+            self._tally[1] + len(values),
+        )
+        if not np.isfinite(total):
+            raise ViconError(f"Training diverged near input {stop:,}. Lower the step size or rate.")
+        self.count, self._snapshot = stop, None
+        self._tally = (0.0, 0) if stop == record else (total, updates)
+        if stop == record and not self._latest:
+            if updates:
+                self._history.append((stop, total / updates))
+            self._keep_checkpoint()
+
+    def _keep_checkpoint(self) -> None:
+        size = self.experiment.model.state_bytes()
+        room = min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // size)
+        last = self._checkpoints[-1].count if self._checkpoints else 0
+        if room and self.count - last >= min(self.experiment.updates, 16 * self.count) / (room + 1):
+            self._checkpoints = thinned([*self._checkpoints, self.snapshot], size)
+
+    def _check_fit(self, run: Run) -> None:
+        for checkpoint in run.checkpoints:
+            if {name: array.shape for name, array in checkpoint.arrays.items()} != self.model.shapes():
+                raise ViconError("This run is damaged: its arrays do not fit its experiment.")
+
+
+def _horizon(experiment: Experiment) -> int:
+    return max(1, experiment.horizon or experiment.updates)

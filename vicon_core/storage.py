@@ -1,0 +1,160 @@
+"""Saved runs, and experiments read from TOML files or exported PNGs. docs/files.md gives the format."""
+
+import json
+import math
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from . import __version__
+from .atomic import atomic_write
+from .errors import ViconError, explain
+from .experiment import PNG_KEY, Experiment, as_pictures
+from .inputs.bundled import bundled
+from .inputs.files import read_pictures
+from .inputs.picture import Picture
+from .machine import require_memory
+from .run import Run, Snapshot
+
+FORMAT = "vicon-run"
+VERSION = 1
+RUN_NAME = "run.vicon"
+_LONGEST_TEXT = 4_000_000
+
+
+def save_run(run: Run, path: str | Path, progress: Callable[[float], object] | None = None) -> None:
+    """`progress` gets the share written; if it raises, an earlier file is left as it was."""
+    experiment = run.experiment
+    manifest = {
+        "format": FORMAT,
+        "version": VERSION,
+        "written_by": __version__,
+        "images": [{"name": picture.name, "bundled": picture.bundled} for picture in experiment.images],
+        "checkpoints": [
+            {"count": c.count, "tally": c.tally, "arrays": list(c.arrays)} for c in run.checkpoints
+        ],
+    }
+    arrays = {"history": run.history} | {
+        f"images/{n}": picture.pixels for n, picture in enumerate(experiment.images)
+    }
+    arrays |= {
+        f"checkpoints/{c.count}/{name}": array for c in run.checkpoints for name, array in c.arrays.items()
+    }
+    with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("manifest.json", json.dumps(manifest, indent=1))
+        archive.writestr("experiment.toml", experiment.to_toml())
+        for number, (name, array) in enumerate(arrays.items()):
+            if progress:
+                progress(number / len(arrays))
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def load_run(path: str | Path) -> Run:
+    path = Path(path)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _read_run(archive)
+    except (ViconError, FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise ViconError(f"Could not open {path.name}. {explain(error)}") from error
+    except Exception as error:  # Damage can surface as almost any error of zipfile, json or NumPy.
+        raise ViconError(
+            f"{path.name} is damaged, or is not a saved run ({error}). Use another copy."
+        ) from error
+
+
+def _read_run(archive: zipfile.ZipFile) -> Run:
+    def read(name: str) -> np.ndarray:
+        with archive.open(f"{name}.npy") as member:
+            return np.lib.format.read_array(member, allow_pickle=False)
+
+    require_memory(
+        sum(member.file_size for member in archive.infolist()), "It", "Open it on a larger computer."
+    )
+    manifest = json.loads(archive.read("manifest.json"))
+    if manifest["format"] != FORMAT:
+        raise ValueError("its manifest is of another kind")
+    if manifest["version"] > VERSION:
+        raise ViconError(
+            f"It is in format {manifest['version']}, from a later version. Update VICON Explorer."
+        )
+    pictures = iter(
+        Picture(entry["name"], read(f"images/{n}"), entry["bundled"])
+        for n, entry in enumerate(manifest["images"])
+    )
+    experiment = Experiment.from_toml(archive.read("experiment.toml").decode(), lambda *_: [next(pictures)])
+    checkpoints = tuple(
+        Snapshot(
+            int(entry["count"]),
+            {name: read(f"checkpoints/{entry['count']}/{name}") for name in entry["arrays"]},
+            (float(entry["tally"][0]), int(entry["tally"][1])),
+        )
+        for entry in manifest["checkpoints"]
+    )
+    counts, arrays = (
+        [c.count for c in checkpoints],
+        [array for c in checkpoints for array in c.arrays.values()],
+    )
+    if not counts or counts != sorted(set(counts)) or counts[0] < 0:
+        raise ValueError("its checkpoints are out of order")
+    if not all(array.dtype == np.float32 and math.isfinite(array.sum(dtype=float)) for array in arrays):
+        raise ValueError("its arrays are not finite float32 numbers")
+    return Run(experiment, read("history").astype(float).reshape(-1, 2), checkpoints)
+
+
+def load_experiment(path: str | Path, known: Callable[[str], Iterable[Picture]] = lambda _: ()) -> Experiment:
+    """From a TOML file or an exported PNG.
+
+    An image given by hash is sought among those that `known` gives for the hash, beside the file, and in a `run.vicon` there.
+    """
+    path, by_digest = Path(path), dict[str, Picture]()
+
+    def find(name: str, digest: str) -> Sequence[Picture]:
+        if digest:
+            by_digest.update({picture.digest: picture for picture in known(digest) if not picture.bundled})
+            return [_by_digest(name, digest, path.parent, by_digest)]
+        beside = path.parent / Path(name.replace("\\", "/")).expanduser()
+        built_in = None if beside.is_file() else bundled(name)
+        return [built_in] if built_in else as_pictures(beside)
+
+    try:
+        text = _embedded_text(path) if path.suffix.lower() == ".png" else _file_text(path)
+        return Experiment.from_toml(text, find)
+    except ViconError as error:
+        raise ViconError(f"{path.name}: {error}") from None
+
+
+def _file_text(path: Path) -> str:
+    if path.stat().st_size > _LONGEST_TEXT:
+        raise ViconError("This is too large to be an experiment.")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ViconError("This is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    if not text.strip():
+        raise ViconError("This file is empty.")
+    return text
+
+
+def _embedded_text(path: Path) -> str:
+    with Image.open(path) as image:
+        if PNG_KEY not in image.info:
+            raise ViconError("This picture carries no experiment. Only PNGs exported from VICON Explorer do.")
+        return str(image.info[PNG_KEY])
+
+
+def _by_digest(name: str, digest: str, folder: Path, by_digest: dict[str, Picture]) -> Picture:
+    file = folder / Path(re.sub(r" \[\d+\]$", "", name)).name
+    if digest not in by_digest and file.is_file():
+        by_digest |= {picture.digest: picture for picture in read_pictures(file, lambda _: None)}
+    if digest not in by_digest and (folder / RUN_NAME).is_file():
+        by_digest |= {picture.digest: picture for picture in load_run(folder / RUN_NAME).experiment.images}
+    if digest not in by_digest:
+        raise ViconError(
+            f"It needs the image {name}, with the same pixels as before. Put that beside it, or open it first."
+        )
+    return by_digest[digest]
