@@ -1,0 +1,77 @@
+"""The folders that the command line writes: one run's results, and the paper's figures."""
+
+import json
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from ..atomic import write_text
+from ..experiment import Experiment
+from ..machine import cores
+from ..simulation import Simulation
+from ..storage import RUN_NAME
+from ..views import Scene, views_for
+from .numbers import save_arrays
+
+PAPER_FIGURES = {
+    "figure-01-reference-vectors": ("stripes-1d", "reference-space", {}),
+    "figure-02-reference-vectors-texture": ("stripes-1d-texture", "reference-space", {}),
+    "figure-03-reference-vectors-less-leakage": ("stripes-1d-texture-square", "reference-space", {}),
+    "figure-04-stripes-1d": ("stripes-1d", "ocularity", {}),
+    "figure-05-stripes-1d-square": ("stripes-1d-square", "ocularity", {}),
+    "figure-06-texture": ("orientation-map", "input", {}),
+    "figure-07-stripes-1d-texture": ("stripes-1d-texture", "ocularity", {}),
+    "figure-08-stripes-1d-texture-square": ("stripes-1d-texture-square", "ocularity", {}),
+    "figure-09-stripes-2d": ("stripes-2d", "stripes", {"stripes": "binary"}),
+    "figure-10-stripes-2d-texture": ("stripes-2d-texture", "stripes", {"stripes": "binary"}),
+    "figure-11-orientation-map": ("orientation-map", "fields", {}),
+    "figure-12-encode-decode": ("orientation-map", "encode", {}),
+}
+
+
+def result_paths(experiment: Experiment, folder: Path) -> list[Path]:
+    names = [
+        RUN_NAME,
+        "experiment.toml",
+        "metrics.json",
+        "arrays.npz",
+        *(f"{key}.png" for key in views_for(experiment)),
+    ]
+    return [folder / name for name in names]
+
+
+def save_results(simulation: Simulation, folder: Path) -> None:
+    """Everything in `result_paths` but the run itself."""
+    from .figure import save_figure
+
+    scene = Scene.of(simulation)
+    write_text(folder / "experiment.toml", scene.experiment.to_toml())
+    metrics = {"updates": simulation.count, "train_seconds": simulation.train_seconds, **scene.measures()}
+    write_text(folder / "metrics.json", json.dumps(metrics, indent=2) + "\n")
+    save_arrays(scene, folder / "arrays.npz")
+    for key in scene.views:
+        save_figure(scene.plot(key), folder / f"{key}.png", scene.experiment)
+
+
+def paper_figure_paths(folder: Path) -> list[Path]:
+    return [folder / f"{name}.png" for name in PAPER_FIGURES]
+
+
+def save_paper_figures(folder: Path) -> Iterator[Path]:
+    """Yields each file as it is written, while the larger networks are still training."""
+    from .figure import save_figure
+
+    def trained(preset: str) -> Scene:
+        return Scene.of(Simulation(Experiment.preset(preset)).train())
+
+    with ThreadPoolExecutor(cores()) as pool:
+        scenes = {
+            preset: pool.submit(trained, preset)
+            for preset in dict.fromkeys(p for p, _, _ in PAPER_FIGURES.values())
+        }
+        for path, (preset, key, options) in zip(
+            paper_figure_paths(folder), PAPER_FIGURES.values(), strict=True
+        ):
+            scene = scenes[preset].result()
+            save_figure(scene.plot(key, **options), path, scene.experiment)
+            yield path

@@ -1,0 +1,66 @@
+"""Makes one plot of several: on shared scales, or as a lettered figure."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from string import ascii_lowercase
+
+from .plot import Image, Panel, Plot, Range
+
+
+def _union(ranges: Sequence[Range]) -> Range:
+    return min(low for low, _ in ranges), max(high for _, high in ranges)
+
+
+def on_shared_scales(panels: Sequence[Panel]) -> list[Panel]:
+    """The panels with one colour range or one pair of axis ranges, if they show the same quantity."""
+    if len({(panel.y_label, panel.image and panel.image.key) for panel in panels}) > 1:
+        return list(panels)
+    images = [panel.image for panel in panels if panel.image]
+    if not images:
+        x_range, y_range = (_union([panel.ranges[axis] for panel in panels]) for axis in (0, 1))
+        return [replace(panel, x_range=x_range, y_range=y_range) for panel in panels]
+    limits = _union([image.limits for image in images])
+    return [
+        panel.with_layers(
+            **{
+                key: replace(layer, limits=limits)
+                for key, layer in panel.layers.items()
+                if isinstance(layer, Image)
+            }
+        )
+        for panel in panels
+    ]
+
+
+def side_by_side(plots: Mapping[str, Plot]) -> Plot:
+    """Plots of one view, each under its name, with matching panels on shared scales."""
+    shared: dict[tuple[str, str], Panel] = {}
+    for key in dict.fromkeys(key for plot in plots.values() for key in plot.panels):
+        names = [name for name, plot in plots.items() if key in plot.panels]
+        for name, panel in zip(
+            names, on_shared_scales([plots[name].panels[key] for name in names]), strict=True
+        ):
+            shared[name, key] = replace(panel, title=f"{name}: {panel.title}")
+    panels = {f"{name} {key}": shared[name, key] for name, plot in plots.items() for key in plot.panels}
+    captions = {name: plot.caption for name, plot in plots.items() if plot.caption}
+    differ = len(set(captions.values())) > 1
+    caption = (
+        " ".join(f"{name}: {text}" for name, text in captions.items())
+        if differ
+        else next(iter(captions.values()), "")
+    )
+    counts, last = {len(plot.panels) for plot in plots.values()}, list(plots.values())[-1]
+    columns = max(counts) if len(counts) == 1 and max(counts) > 1 else 0
+    return Plot(last.title, panels, caption, columns, any(plot.animated for plot in plots.values()))
+
+
+def lettered(plots: Sequence[Plot]) -> Plot:
+    panels = [panel for plot in plots for panel in plot.panels.values()]
+    letters = [*ascii_lowercase, *(first + second for first in ascii_lowercase for second in ascii_lowercase)]
+    return Plot(
+        "Figure",
+        {
+            letter: replace(panel, title=f"({letter}) {panel.title}")
+            for letter, panel in zip(letters, panels, strict=False)
+        },
+    )

@@ -1,0 +1,244 @@
+"""A figure as data: panels of keyed layers with raw values. The window and files both draw from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from .colours import LEVELS, lookup_table
+
+Range = tuple[float, float]
+_DIMMED = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    """`values` is (rows, columns), with NaN for gaps; or (rows, columns, 3) in true colour."""
+
+    values: np.ndarray
+    limits: Range
+    colours: str = "grey"
+    key: str = ""
+    """The colour key's label. Without one there is no key."""
+    key_ticks: Mapping[float, str] | None = None
+    strength: np.ndarray | None = None
+    """From 1 down to 0, where the colour fades to grey."""
+    extent: tuple[Range, Range] | None = None
+    """The x and y that the image spans. By default each pixel is centred on its index."""
+
+    @property
+    def span(self) -> tuple[Range, Range]:
+        return self.extent or ((-0.5, self.values.shape[1] - 0.5), (-0.5, self.values.shape[0] - 0.5))
+
+    @property
+    def aspect(self) -> float:
+        """Width over height with square pixels, held to what a page can show."""
+        return min(max(self.values.shape[1] / self.values.shape[0], 1 / 12), 12)
+
+    @property
+    def stretch(self) -> float:
+        """The height of one unit of y over the width of one unit of x."""
+        (left, right), (top, bottom) = self.span
+        return (right - left) / (bottom - top) / self.aspect
+
+    @cached_property
+    def pixels(self) -> np.ndarray:
+        """Bytes to draw: indices into the scale's table or, with a third axis, colours with opacity."""
+        low, high = self.limits
+        steps = (self.values - np.float32(low)) * np.float32((LEVELS - 1) / ((high - low) or 1)) + np.float32(
+            0.5
+        )
+        np.clip(steps, 0, LEVELS - 1, out=steps)
+        # fmin turns the gaps' NaN into the table's transparent entry.
+        indices = np.fmin(steps, LEVELS, out=steps).astype(np.uint8, order="C")
+        if indices.ndim == 3:
+            return np.dstack([indices, lookup_table("grey")[indices[..., 0], 3]])
+        if self.strength is None:
+            return indices
+        colours = lookup_table(self.colours)[indices]
+        colours[..., :3] = _DIMMED + (colours[..., :3] - np.float32(_DIMMED)) * self.strength[..., None]
+        return colours
+
+    def value_at(self, x: float, y: float) -> float | None:
+        (left, right), (top, bottom) = self.span
+        rows, columns = self.values.shape[:2]
+        row, column = (
+            int((y - top) / (bottom - top) * rows // 1),
+            int((x - left) / (right - left) * columns // 1),
+        )
+        if not (0 <= row < rows and 0 <= column < columns):
+            return None
+        value = float(self.values[row, column].mean())
+        return None if np.isnan(value) else value
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    x: np.ndarray
+    y: np.ndarray
+    label: str = ""
+    colour: str = "blue"
+    dashed: bool = False
+    spread: np.ndarray | None = None
+    """Half the height of a band about the curve."""
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: np.ndarray
+    y: np.ndarray
+    label: str = ""
+    colour: str = "blue"
+    symbol: Literal["dot", "speck", "plus", "minus"] = "dot"
+    """Plus and minus are for marking images: a white disc and a black square."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Separate straight pieces: `segments` is (count, 2 ends, x and y)."""
+
+    segments: np.ndarray
+    label: str = ""
+    colour: str = "black"
+    width: float = 1.5
+
+
+Layer = Image | Curve | Points | Outline
+
+
+def rectangle(
+    x: float, y: float, width: float, height: float, label: str = "", colour: str = "red"
+) -> Outline:
+    corners = np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)])
+    return Outline(np.stack([corners, np.roll(corners, -1, axis=0)], axis=1), label, colour, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """A panel with an image has square pixels, and y downward.
+
+    `space` says what a click means: in "sheet" and "line" it selects a neuron; in "image" it moves the probe.
+    """
+
+    title: str
+    layers: Mapping[str, Layer]
+    x_label: str = ""
+    y_label: str = ""
+    space: Literal["", "sheet", "line", "image"] = ""
+    x_range: Range | None = None
+    y_range: Range | None = None
+    log_y: bool = False
+    x_ticks: Mapping[float, str] | None = None
+    row: int = 0
+    """Which row of the sheet a "line" panel runs along."""
+    unit: str = ""
+    """What an image's x counts, for a scale bar."""
+
+    @property
+    def image(self) -> Image | None:
+        return next((layer for layer in self.layers.values() if isinstance(layer, Image)), None)
+
+    @cached_property
+    def ranges(self) -> tuple[Range, Range]:
+        """The x and y to show: as set, or else enough for the data."""
+        if self.image:
+            return self.image.span
+        data = [layer for layer in self.layers.values() if isinstance(layer, Curve | Points)]
+        ys = [
+            layer.y + sign * getattr(layer, "spread", None)
+            for layer in data
+            if getattr(layer, "spread", None) is not None
+            for sign in (-1, 1)
+        ]
+        x_range = self.x_range or _enough([layer.x for layer in data], 0.02)
+        if self.log_y:
+            low, high = _enough([np.log10(layer.y[layer.y > 0]) for layer in data], 0.05)
+            return x_range, self.y_range or (10**low, 10**high)
+        return x_range, self.y_range or _enough([*ys, *(layer.y for layer in data)], 0.06)
+
+    def with_layers(self, **layers: Layer) -> "Panel":
+        return replace(self, layers={**self.layers, **layers})
+
+    def describe(self, x: float, y: float) -> str:
+        """The values under the pointer."""
+        if self.image:
+            value = self.image.value_at(x, y)
+            place = f"row {round(y)}, column {round(x)}"
+            return place if value is None else f"{place}: {self.image.key or 'value'} {value:.4g}"
+        readings = [
+            (layer.label or self.y_label, layer.x[nearest], layer.y[nearest])
+            for layer in self.layers.values()
+            if isinstance(layer, Curve) and len(layer.x) > 2
+            for nearest in [np.nan_to_num(abs(layer.x - x), nan=np.inf).argmin()]
+        ]
+        if not readings:
+            return f"{self.x_label} {x:.4g}, {self.y_label} {y:.4g}"
+        return f"{self.x_label} {readings[0][1]:.5g}: " + ", ".join(
+            f"{name} {value:.4g}" for name, _, value in readings
+        )
+
+    def marked_point(self) -> tuple[float, float]:
+        """Where the selection or the probe is drawn; the centre if neither is."""
+        mark = self.layers.get("selection") or self.layers.get("window")
+        if isinstance(mark, Outline):
+            return tuple(mark.segments.mean((0, 1)))
+        x_range, y_range = self.ranges
+        return float(mark.x[0]) if isinstance(mark, Points) else sum(x_range) / 2, sum(y_range) / 2
+
+    def pick(self, x: float, y: float) -> dict[str, Any]:
+        """The changes to the view state that a click here asks for."""
+        (left, right), (top, bottom) = self.ranges
+        x, y = min(max(x, left + 1e-6), right - 1e-6), min(max(y, top + 1e-6), bottom - 1e-6)
+        if self.space == "image":
+            return {"probe_at": ((y - top) / (bottom - top), (x - left) / (right - left))}
+        if self.space == "line":
+            return {"selection": (self.row, round(x))}
+        return {"selection": (round(y), round(x))} if self.space == "sheet" else {}
+
+
+def _enough(arrays: list[np.ndarray], margin: float) -> Range:
+    values = np.concatenate([np.zeros(0), *arrays])
+    values = values[np.isfinite(values)]
+    low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 1.0)
+    room = margin * (high - low) or max(abs(high) * 0.1, 1e-3)
+    return low - room, high + room
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """With `columns` at 0, each renderer picks the grid that suits its shape."""
+
+    title: str
+    panels: Mapping[str, Panel] = field(default_factory=dict)
+    caption: str = ""
+    columns: int = 0
+    animated: bool = False
+    """Whether it changes with the view state's tick."""
+
+    def grid(self, width: float, height: float) -> tuple[int, int]:
+        """The rows and columns that make the panels largest."""
+        count = max(1, len(self.panels))
+        aspect = 1.1 if any(panel.image for panel in self.panels.values()) else 1.5
+        columns = self.columns or max(
+            range(1, count + 1), key=lambda c: min(width / c / aspect, height / -(-count // c))
+        )
+        return -(-count // columns), columns
+
+    def prepared(self) -> "Plot":
+        """Does the costly part of drawing now, on the calling thread."""
+        for panel in self.panels.values():
+            _ = panel.ranges, panel.image and panel.image.pixels
+        return self
+
+    def with_limits(self, limits: Range) -> "Plot":
+        """A copy with fixed colour limits for every image that has a numeric key."""
+        return replace(self, panels={
+            name: panel.with_layers(**{
+                key: replace(layer, limits=limits)
+                for key, layer in panel.layers.items()
+                if isinstance(layer, Image) and layer.key and not layer.key_ticks
+            })
+            for name, panel in self.panels.items()
+        })  # fmt: skip
