@@ -1,0 +1,66 @@
+"""Questions that stop the user: which file, and whether to overwrite or to lose something."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+Button = QMessageBox.StandardButton
+
+
+def _choose(
+    parent: QWidget, title: str, mode: QFileDialog.FileMode, filters: str = "", name: str = ""
+) -> list[Path]:
+    dialog = QFileDialog(parent, title, str(QSettings().value("folder", Path.home())), filters)
+    dialog.setFileMode(mode)
+    if name:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(Path(name).suffix)
+        # We ask ourselves, once the name has its final suffix.
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.selectFile(name)
+    paths = [Path(chosen) for chosen in dialog.selectedFiles()] if dialog.exec() else []
+    dialog.deleteLater()
+    if paths:
+        QSettings().setValue("folder", str(paths[0].parent))
+    return paths
+
+
+def files_to_open(parent: QWidget, title: str, kind: str, suffixes: Sequence[str]) -> list[Path]:
+    patterns = " ".join(f"*.{suffix} *.{suffix.upper()}" for suffix in suffixes)
+    return _choose(parent, title, QFileDialog.FileMode.ExistingFiles, f"{kind} ({patterns});;All files (*)")
+
+
+def folder(parent: QWidget, title: str) -> Path | None:
+    return next(iter(_choose(parent, title, QFileDialog.FileMode.Directory)), None)
+
+
+def file_to_save(parent: QWidget, title: str, name: str, suffix: str) -> Path | None:
+    name = re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "untitled"
+    for path in _choose(
+        parent, title, QFileDialog.FileMode.AnyFile, f"{suffix.upper()} (*.{suffix})", f"{name}.{suffix}"
+    ):
+        target = path if path.suffix.lower() == f".{suffix}" else path.with_name(f"{path.name}.{suffix}")
+        return target if may_overwrite(parent, [target]) else None
+    return None
+
+
+def question(parent: QWidget, text: str, buttons: Button, default: Button) -> Button:
+    message = QMessageBox(QMessageBox.Icon.Question, "VICON Explorer", text, buttons, parent)
+    message.setTextFormat(Qt.TextFormat.PlainText)
+    message.setDefaultButton(default)
+    answer = Button(message.exec())
+    message.deleteLater()
+    return answer
+
+
+def may_overwrite(parent: QWidget, paths: Sequence[Path]) -> bool:
+    existing = [path for path in paths if path.exists()]
+    if not existing:
+        return True
+    text = f"{existing[0].name} exists already. Replace it?"
+    if len(existing) > 1:
+        text = f"{existing[0].name} and {len(existing) - 1} more exist already. Replace them?"
+    return question(parent, text, Button.Yes | Button.Cancel, Button.Cancel) == Button.Yes

@@ -1,0 +1,126 @@
+"""One control for each type of parameter."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QWidget
+
+from vicon_core.parameters import Parameter, as_text
+
+from .theme import box, describe
+
+_SLIDER_STEPS = 200
+_SCALES = ("auto", "0.5", "1", "2", "4")
+
+
+class Editor(QWidget):
+    """Emits `edited` with a value, or with text for the settings to validate."""
+
+    edited = Signal(object)
+
+    def __init__(self, parameter: Parameter, help: str, *controls: QWidget) -> None:
+        super().__init__()
+        self.parameter = parameter
+        self.setLayout(box(*controls, across=True, grow=controls[0]))
+        self.setFocusProxy(controls[-1])
+        for control in controls:
+            describe(control, parameter.label, help)
+            control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            control.installEventFilter(self)
+
+    def show_value(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Scrolling the form must not alter whichever control passes under the pointer.
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
+
+
+class Switch(Editor):
+    def __init__(self, parameter: Parameter, help: str) -> None:
+        self.box = QCheckBox()
+        super().__init__(parameter, help, self.box)
+        self.box.clicked.connect(lambda: self.edited.emit(self.box.isChecked()))
+
+    def show_value(self, value: bool) -> None:
+        self.box.setChecked(value)
+
+
+class Choice(Editor):
+    def __init__(self, parameter: Parameter, help: str) -> None:
+        self.menu = QComboBox(editable=not parameter.choices, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self.menu.addItems(parameter.choices or _SCALES)
+        super().__init__(parameter, help, self.menu)
+        self._shown = ""
+        self.menu.activated.connect(self._commit)
+        if line := self.menu.lineEdit():
+            line.editingFinished.connect(self._commit)
+
+    def show_value(self, value: Any) -> None:
+        self._shown = as_text(value)
+        self.menu.setCurrentText(self._shown)
+
+    def _commit(self) -> None:
+        if self.menu.currentText() != self._shown:
+            self._shown = self.menu.currentText()
+            self.edited.emit(self._shown)
+
+
+class Text(Editor):
+    def __init__(self, parameter: Parameter, help: str, *before: QWidget) -> None:
+        self.line = QLineEdit()
+        super().__init__(parameter, help, *before, self.line)
+        self.line.editingFinished.connect(self._commit)
+
+    def show_value(self, value: Any) -> None:
+        if not self.line.isModified():
+            self.line.setText(as_text(value))
+
+    def _commit(self) -> None:
+        if self.line.isModified():
+            self.line.setModified(False)
+            self.edited.emit(self.line.text())
+
+
+class Slider(Text):
+    """With `continuous` off, a drag counts once, when it ends."""
+
+    def __init__(self, parameter: Parameter, help: str, continuous: bool) -> None:
+        self.slider = QSlider(
+            Qt.Orientation.Horizontal, maximum=_SLIDER_STEPS, pageStep=20, singleStep=4, tracking=continuous
+        )
+        self.slider.setMinimumWidth(50)
+        super().__init__(parameter, help, self.slider)
+        self.line.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00015") + 8)
+        self._low, self._high = (self._warp(end or 0) for end in (parameter.low, parameter.high))
+        self.slider.sliderMoved.connect(lambda position: self.line.setText(as_text(self._value(position))))
+        self.slider.valueChanged.connect(lambda position: self.edited.emit(self._value(position)))
+
+    def _warp(self, value: float) -> float:
+        return math.log(value) if self.parameter.logarithmic else value
+
+    def _value(self, position: int) -> float:
+        value = self._low + (self._high - self._low) * position / _SLIDER_STEPS
+        return float(f"{math.exp(value):.2g}" if self.parameter.logarithmic else f"{value:.3g}")
+
+    def show_value(self, value: float) -> None:
+        if not self.slider.isSliderDown():
+            super().show_value(value)
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(
+                    round((self._warp(value) - self._low) / (self._high - self._low) * _SLIDER_STEPS)
+                )
+
+
+def make_editor(parameter: Parameter, help: str, continuous: bool) -> Editor:
+    if parameter.type is bool:
+        return Switch(parameter, help)
+    if parameter.choices or "auto" in str(parameter.type):
+        return Choice(parameter, help)
+    if parameter.type is float and parameter.low is not None:
+        return Slider(parameter, help, continuous)
+    return Text(parameter, help)

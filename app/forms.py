@@ -1,0 +1,133 @@
+"""Forms made from parameters' declarations."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
+
+from vicon_core.errors import ViconError
+from vicon_core.parameters import Parameter, as_text
+
+from .editors import make_editor
+from .theme import PROBLEM, describe, icon, plain_label, tooltip
+
+Apply = Callable[[str, Any], object]
+"""Takes a key and its new value, and raises `ViconError` to refuse it."""
+
+_GROUP_ORDER = ("", "Network", "Training", "Eyes", "Planes", "Images")
+
+
+class Row:
+    """A parameter's label and editor, the reason for a refusal, and a mark that restores the preset's value."""
+
+    def __init__(self, parameter: Parameter, apply: Apply, parent: QWidget, for_run: bool) -> None:
+        help = f"{parameter.help} In {parameter.unit}." if parameter.unit else parameter.help
+        if for_run:
+            help += " It acts mid-run." if parameter.live else " Changing it restarts the run."
+        self.parameter, self._apply, self._usual = parameter, apply, None
+        self.editor = make_editor(parameter, help, continuous=not for_run)
+        suffix = (
+            f" ({parameter.unit})"
+            if parameter.unit and not for_run
+            else " •"
+            if for_run and parameter.live
+            else ""
+        )
+        self.label = QLabel(parameter.label + suffix, toolTip=tooltip(help))
+        self.label.setBuddy(self.editor)
+        self.problem = plain_label()
+        self.problem.setStyleSheet(f"color: {PROBLEM}")
+        self.revert = QToolButton(autoRaise=True, icon=icon("restore"))
+        self.revert.setFixedSize(20, 20)
+        describe(self.revert, f"Restore {parameter.label}", "Go back to the preset's value.")
+        for widget in (self.label, self.editor, self.problem, self.revert):
+            widget.setParent(parent)
+        self.problem.hide()
+        self.revert.hide()
+        self.editor.edited.connect(self._offer)
+        self.revert.clicked.connect(lambda: self._offer(self._usual))
+
+    def show(self, value: Any, usual: Any, idle: bool) -> None:
+        self.editor.show_value(value)
+        self._usual, font = usual, self.label.font()
+        font.setBold(value != usual)
+        self.label.setFont(font)
+        self.revert.setToolTip(tooltip(f"Go back to the preset's value, {as_text(usual)}."))
+        self.revert.setVisible(value != usual and not idle)
+        self.problem.hide()
+        self.label.setVisible(not idle)
+        self.editor.setVisible(not idle)
+
+    def _offer(self, value: Any) -> None:
+        try:
+            self._apply(self.parameter.key, value)
+            self.problem.hide()
+        except ViconError as error:
+            self.problem.setText(str(error))
+            self.problem.show()
+
+
+class Form(QWidget):
+    """A column of rows under their groups' headings. Parameters that have no effect are hidden."""
+
+    def __init__(
+        self, parameters: Iterable[Parameter], apply: Apply, *, for_run: bool = False, headings: bool = False
+    ) -> None:
+        super().__init__()
+        ordered = sorted(parameters, key=lambda p: (*_GROUP_ORDER, p.group).index(p.group))
+        self.rows = {parameter.key: Row(parameter, apply, self, for_run) for parameter in ordered}
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setVerticalSpacing(3)
+        self._arrange(headings)
+        self.grid.setColumnMinimumWidth(2, 20 if for_run else 0)
+
+    def _arrange(self, headings: bool) -> None:
+        group = ""
+        for row in self.rows.values():
+            if headings and row.parameter.group != group:
+                group = row.parameter.group
+                heading = plain_label(group.upper(), quiet=True)
+                heading.setContentsMargins(0, 8, 0, 0)
+                self.grid.addWidget(heading, self.grid.rowCount(), 0, 1, 3)
+            line = self.grid.rowCount()
+            for column, widget in enumerate((row.label, row.editor, row.revert)):
+                self.grid.addWidget(widget, line, column)
+            self.grid.addWidget(row.problem, line + 1, 0, 1, 3)
+        self.grid.setColumnStretch(1, 1)
+
+    def show_values(
+        self, values: Mapping[str, Any], idle: Collection[str] = (), usual: Mapping[str, Any] | None = None
+    ) -> None:
+        for key, row in self.rows.items():
+            row.show(values[key], (usual or values)[key], key in idle)
+
+
+class OptionBar(Form):
+    """The same rows, packed across the top of a view."""
+
+    _ACROSS = 3
+
+    def _arrange(self, headings: bool) -> None:
+        self._packed: list[Row] = []
+        self.grid.setHorizontalSpacing(8)
+
+    def show_values(
+        self, values: Mapping[str, Any], idle: Collection[str] = (), usual: Mapping[str, Any] | None = None
+    ) -> None:
+        super().show_values(values, idle, usual)
+        shown = [row for key, row in self.rows.items() if key not in idle]
+        if shown == self._packed:
+            return
+        self._packed = shown
+        while self.grid.count():
+            self.grid.takeAt(0)
+        across = len(shown) if len(shown) == self._ACROSS + 1 else self._ACROSS
+        for number, row in enumerate(shown):
+            line, place = divmod(number, across)
+            row.editor.setMaximumWidth(24 * self.fontMetrics().averageCharWidth())
+            self.grid.addWidget(row.label, line, 2 * place, Qt.AlignmentFlag.AlignRight)
+            self.grid.addWidget(row.editor, line, 2 * place + 1)
+            self.grid.addWidget(row.problem, len(shown) + number, 0, 1, -1)
+        self.grid.setColumnStretch(2 * (self._ACROSS + 1), 1)

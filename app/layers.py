@@ -1,0 +1,90 @@
+"""A pyqtgraph item for each kind of layer, updated in place."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from vicon_core.views.colours import LINES, lookup_table
+from vicon_core.views.plot import Curve, Image, Outline, Points
+
+_SYMBOLS = {"dot": ("o", 7), "speck": ("o", 4), "plus": ("o", 8), "minus": ("s", 7)}
+_CRISP_FROM = 2.5
+
+
+class ImageItem(pg.ImageItem):
+    def __init__(self) -> None:
+        super().__init__(axisOrder="row-major")
+
+    def show_layer(self, layer: Image, log_y: bool = False, weight: float = 1) -> None:
+        table = lookup_table(layer.colours) if layer.pixels.ndim == 2 else None
+        self.setImage(layer.pixels, autoLevels=False, levels=None, lut=table)
+        (left, right), (top, bottom) = layer.span
+        self.setRect(QRectF(left, top, right - left, bottom - top))
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        # Near one screen pixel each, picking the nearest would drop rows unevenly.
+        painter.setRenderHint(
+            QPainter.RenderHint.SmoothPixmapTransform, painter.deviceTransform().m11() < _CRISP_FROM
+        )
+        super().paint(painter, *rest)
+
+
+def _heights(y: np.ndarray, log_y: bool) -> np.ndarray:
+    return np.log10(np.maximum(y, 1e-30)) if log_y else y
+
+
+class CurveItem(pg.PlotCurveItem):
+    def __init__(self) -> None:
+        super().__init__()
+        self._band = QGraphicsPathItem(self)
+        self._band.setPen(QPen(Qt.PenStyle.NoPen))
+
+    def show_layer(self, layer: Curve, log_y: bool, weight: float) -> None:
+        style = Qt.PenStyle.DashLine if layer.dashed else Qt.PenStyle.SolidLine
+        pen = pg.mkPen(LINES[layer.colour], width=1.6 * weight, style=style)
+        self.setData(
+            layer.x, _heights(layer.y, log_y), pen=pen, connect="finite", antialias=len(layer.x) < 2000
+        )
+        if layer.spread is not None:
+            known, tint = np.isfinite(layer.y), QColor(LINES[layer.colour])
+            x, y, spread = layer.x[known], layer.y[known], layer.spread[known]
+            tint.setAlpha(60)
+            self._band.setBrush(tint)
+            self._band.setPath(
+                pg.arrayToQPath(np.append(x, x[::-1]), np.append(y + spread, (y - spread)[::-1]))
+            )
+
+
+class PointsItem(pg.ScatterPlotItem):
+    def show_layer(self, layer: Points, log_y: bool, weight: float) -> None:
+        symbol, size = _SYMBOLS[layer.symbol]
+        fill, edge = {"plus": ("w", "k"), "minus": ("k", "w")}.get(layer.symbol, (LINES[layer.colour], None))
+        known = np.isfinite(layer.y)
+        self.setData(
+            layer.x[known],
+            _heights(layer.y[known], log_y),
+            symbol=symbol,
+            size=size * weight,
+            brush=pg.mkBrush(fill),
+            pen=pg.mkPen(edge),
+        )
+
+
+class OutlineItem(pg.PlotCurveItem):
+    def show_layer(self, layer: Outline, log_y: bool, weight: float) -> None:
+        pen = pg.mkPen(LINES.get(layer.colour, layer.colour), width=layer.width * weight)
+        self.setData(*layer.segments.reshape(-1, 2).T.astype(float), pen=pen, connect="pairs")
+
+
+ITEMS: dict[type, Any] = {Image: ImageItem, Curve: CurveItem, Points: PointsItem, Outline: OutlineItem}
+
+
+def legend_mark(layer: Curve | Points | Outline) -> tuple[str, str | None]:
+    """A character that looks like the layer, and its colour; None for the text's own."""
+    if isinstance(layer, Points):
+        return {"plus": ("○", None), "minus": ("■", None)}.get(layer.symbol, ("●", LINES[layer.colour]))
+    return "╍" if isinstance(layer, Curve) and layer.dashed else "━", LINES.get(layer.colour)

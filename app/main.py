@@ -1,0 +1,116 @@
+"""`vicon-explorer [FILE]`: sets the process up, and opens the window."""
+
+import argparse
+import gc
+import os
+import signal
+import socket
+import sys
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from vicon_core.machine import use_one_blas_thread
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from .window import MainWindow
+
+_COLLECT_MILLISECONDS = 1000
+_BURST_OF_OBJECTS = 100_000
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    )
+
+
+def make_application() -> "QApplication":
+    from PySide6.QtCore import QSettings
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication
+
+    from vicon_resources import FOLDER
+
+    from .theme import THEMES, apply_theme
+
+    application = QApplication(sys.argv[:1])
+    application.setOrganizationName("vicon-explorer")
+    application.setApplicationName("vicon-explorer")
+    application.setDesktopFileName("vicon-explorer")
+    application.setStyle("Fusion")
+    application.setWindowIcon(QIcon(str(FOLDER / "icon.png")))
+    apply_theme(str(QSettings().value("theme", THEMES[0])))
+    # By default a busy thread keeps the GIL for 5 ms each time that the GUI thread lets go of it.
+    sys.setswitchinterval(0.0002)
+    _collect_on_gui_thread(application)
+    return application
+
+
+def _collect_on_gui_thread(application: "QApplication") -> None:
+    """Collecting on another thread would destroy Qt objects there."""
+    from PySide6.QtCore import QTimer
+
+    modules = 0
+
+    def collect() -> None:
+        nonlocal modules
+        # What importing and compiling leave behind is here to stay, and takes 100 ms to look through.
+        if len(sys.modules) != modules or gc.get_count()[0] > _BURST_OF_OBJECTS:
+            modules = len(sys.modules)
+            gc.freeze()
+        elif gc.get_count()[0] > gc.get_threshold()[0]:
+            gc.collect()
+
+    gc.disable()
+    timer = QTimer(application, interval=_COLLECT_MILLISECONDS)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def _route_trouble(window: "MainWindow") -> None:
+    """Ctrl+C closes the window in the usual way, and an unexpected error becomes a notice."""
+    from PySide6.QtCore import QSocketNotifier
+
+    # Python handles a signal only when it next runs, so the signal wakes it through a socket.
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.fileno())
+    QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read, window).activated.connect(
+        lambda: (reader.recv(1), writer)
+    )
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: window.session.mailbox.post(window.interrupt))
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        window.session.mailbox.post(window.session.report, error)
+
+    sys.excepthook = report
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="vicon-explorer", description="Open the VICON Explorer window.")
+    parser.add_argument(
+        "files", nargs="*", type=Path, metavar="FILE", help="a saved run, an experiment, images or a folder"
+    )
+    files = parser.parse_args().files
+    if not has_display():
+        parser.exit(1, "vicon-explorer: There is no display. `vicon figures --out DIR` needs none.\n")
+    use_one_blas_thread()
+    os.environ["QT_API"] = "pyside6"
+    application = make_application()
+    from .window import MainWindow
+
+    window = MainWindow()
+    _route_trouble(window)
+    window.show()
+    application.processEvents()
+    window.begin(files)
+    return application.exec()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

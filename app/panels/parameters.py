@@ -1,0 +1,102 @@
+"""The preset and its parameters."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
+
+from vicon_core.experiment import Experiment, preset_names
+from vicon_core.parameters import Parameter
+
+from ..forms import Form
+from ..history import preset_of
+from ..session import Session
+from ..theme import box, describe, plain_label
+
+
+class RunForm(QWidget):
+    """A form of some of the current model's parameters, rebuilt when the model changes."""
+
+    def __init__(self, session: Session, wanted: Callable[[Parameter], bool], headings: bool) -> None:
+        super().__init__()
+        self._session, self._wanted, self._headings, self._kind = session, wanted, headings, ""
+        self.form = Form([], session.set_parameter)
+        self._column = box(self.form)
+        self.setLayout(self._column)
+        session.experiment_changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        experiment, count = self._session.experiment, self._session.count
+        if experiment.model.kind != self._kind:
+            self._kind = experiment.model.kind
+            self.form.hide()
+            self.form.deleteLater()
+            parameters = filter(self._wanted, experiment.all_parameters().values())
+            self.form = Form(parameters, self._session.set_parameter, for_run=True, headings=self._headings)
+            self._column.addWidget(self.form)
+        preset = preset_of(experiment)
+        values = experiment.values_at(count)
+        # Training further pins the horizon; that is no change of the user's.
+        usual = preset and preset.values_at(count) | (
+            {"horizon": preset.updates} if experiment.horizon == preset.updates else {}
+        )
+        self.form.show_values(values, experiment.model.idle(len(experiment.images)), usual)
+
+
+class PresetPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.menu = QComboBox(
+            maxVisibleItems=30, minimumContentsLength=16, placeholderText="Your own experiment"
+        )
+        self.menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        describe(self.menu, "Preset", "Start one of the ready-made experiments.")
+        self._list_presets()
+        self.description = plain_label()
+        self.description.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(box(self.menu, self.description, margin=8))
+        self.menu.activated.connect(
+            lambda: session.attempt(lambda: session.choose_preset(self.menu.currentData()))
+        )
+        session.experiment_changed.connect(self._follow)
+        self._follow()
+
+    def _list_presets(self) -> None:
+        model, last_heading = QStandardItemModel(self), ""
+        for name, heading in preset_names().items():
+            if heading != last_heading:
+                last_heading, item = heading, QStandardItem(heading.upper())
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
+                model.appendRow(item)
+            item = QStandardItem(Experiment.preset(name).title)
+            item.setData(name, Qt.ItemDataRole.UserRole)
+            model.appendRow(item)
+        self.menu.setModel(model)
+        self.menu.view().setMinimumWidth(self.menu.view().sizeHintForColumn(0) + 30)
+
+    def _follow(self) -> None:
+        experiment = self._session.experiment
+        self.menu.setPlaceholderText(experiment.title)
+        self.menu.setCurrentIndex(self.menu.findData(experiment.preset_name) if preset_of(experiment) else -1)
+        self.description.setText(experiment.description[:600])
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+class ParameterPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.run_form = RunForm(session, lambda parameter: parameter.group != "Images", headings=True)
+        legend = plain_label(
+            "• acts mid-run; the others restart the run. Bold differs from the preset.", quiet=True
+        )
+        self.setLayout(box(legend, self.run_form, None, margin=8))

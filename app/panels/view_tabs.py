@@ -1,0 +1,77 @@
+"""The centre of the window: a tab for each main view, and for each tool that was asked for."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QMenu, QTabBar, QToolButton, QWidget
+
+from vicon_core.views import View, views_for
+
+from ..session import Session
+from ..theme import box, describe, tooltip
+from .view_pane import ViewPane
+
+
+class ViewTabs(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._views: list[View] = []
+        self._opened: set[str] = set()
+        self.bar = QTabBar(documentMode=True, expanding=False, drawBase=False)
+        describe(self.bar, "Views", "The views of this run.")
+        self.pane = ViewPane(session)
+        self.more_menu = QMenu("More &Views", self, toolTipsVisible=True)
+        more = QToolButton(
+            text="More views ", autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup
+        )
+        more.setMenu(self.more_menu)
+        describe(more, "More views", "Theory and measurements, each in a tab of its own.")
+        column = box(box(self.bar, more, across=True, grow=self.bar), self.pane, grow=self.pane)
+        column.setSpacing(0)
+        self.setLayout(column)
+        self.bar.currentChanged.connect(self._show_current)
+        session.experiment_changed.connect(self._follow)
+        self._follow()
+
+    def show_view(self, key: str) -> None:
+        self._opened.add(key)
+        self._fill(key)
+
+    def turn(self, by: int) -> None:
+        self.bar.setCurrentIndex((self.bar.currentIndex() + by) % self.bar.count())
+
+    def _follow(self) -> None:
+        """Stay on the same view while the run is of the same kind; otherwise start from its first."""
+        mains = [view for view in views_for(self._session.shown_experiment).values() if view.place == "main"]
+        alike = mains == [view for view in self._views if view.place == "main"]
+        self._fill(self.pane.view.key if alike and self.pane.view else "")
+
+    def _toggle(self, key: str, shown: bool) -> None:
+        self._opened ^= {key}
+        self._fill(key if shown or not self.pane.view else self.pane.view.key)
+
+    def _fill(self, wanted: str) -> None:
+        views = views_for(self._session.shown_experiment).values()
+        extras = [view for view in views if view.place in ("tool", "side")]
+        self._views = [
+            *(v for v in views if v.place == "main"),
+            *(v for v in extras if v.key in self._opened),
+        ]
+        for action in self.more_menu.actions():
+            self.more_menu.removeAction(action)
+            action.deleteLater()
+        for view in extras:
+            action = self.more_menu.addAction(view.title)
+            action.setCheckable(True)
+            action.setChecked(view.key in self._opened)
+            action.setToolTip(tooltip(view.help))
+            action.triggered.connect(lambda shown, key=view.key: self._toggle(key, shown))
+        with QSignalBlocker(self.bar):
+            while self.bar.count():
+                self.bar.removeTab(0)
+            for view in self._views:
+                self.bar.setTabToolTip(self.bar.addTab(view.title), tooltip(view.help))
+            self.bar.setCurrentIndex(next((n for n, view in enumerate(self._views) if view.key == wanted), 0))
+        self._show_current()
+
+    def _show_current(self) -> None:
+        self.pane.show_view(self._views[self.bar.currentIndex()])

@@ -1,0 +1,176 @@
+"""The thread that owns the simulation. It takes commands between short chunks of training."""
+
+import queue
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from vicon_core.experiment import Experiment
+from vicon_core.run import Run
+from vicon_core.simulation import Simulation
+from vicon_core.views import Scene
+
+from .threads import Mailbox, start_thread
+
+_FRAME_SECONDS = 1 / 50
+_LEAST_TRAINING_PER_COPY = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The run at one moment. `seconds` is the computing that it would take to make it again."""
+
+    run_id: int
+    scene: Scene
+    playing: bool
+    seconds: float
+
+
+class Listener(Protocol):
+    def on_frame(self, frame: Frame) -> None: ...
+    def on_displaced(self, frame: Frame, by_run_id: int) -> None: ...
+    def on_failure(self, error: Exception, run_id: int) -> None: ...
+
+
+class Worker:
+    """Public methods may be called from any thread; the listener is called on the GUI thread."""
+
+    def __init__(self, mailbox: Mailbox, listener: Listener) -> None:
+        self._mailbox, self._listener = mailbox, listener
+        self._commands: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+        self._simulation: Simulation | None = None
+        self._run_id, self._earlier_seconds = 0, 0.0
+        self._playing, self._hurried, self._stopping = False, False, False
+        self._train_to: int | None = None
+        self._seek_to: int | None = None
+        self._run_seconds: float | None = None
+        self._paced_from, self._next_frame = (0.0, 0), 0.0
+        self._thread = start_thread("worker", self._serve)
+
+    def open(
+        self, run_id: int, source: Experiment | Run, *, play: bool, hurried: bool = False, seconds: float = 0
+    ) -> None:
+        self._commands.put(lambda: self._open(run_id, source, play, hurried, seconds))
+
+    def play(self, playing: bool) -> None:
+        self._with_simulation(lambda simulation: self._set_motion(playing=playing))
+
+    def step(self, inputs: int) -> None:
+        def step(simulation: Simulation) -> None:
+            goal = (self._train_to or simulation.count) + inputs
+            simulation.change(updates=max(goal, simulation.experiment.updates))
+            self._set_motion(train_to=goal)
+
+        self._with_simulation(step)
+
+    def seek(self, count: int) -> None:
+        self._with_simulation(lambda _: self._set_motion(seek_to=count))
+
+    def alter(self, alteration: Callable[[Simulation], object]) -> None:
+        """Change the simulation; if that gives up any training, the listener gets the run as it was."""
+
+        def alter(simulation: Simulation) -> None:
+            before = self._frame(simulation)
+            alteration(simulation)
+            if simulation.run.latest.count < before.scene.run.latest.count:
+                self._mailbox.post(self._listener.on_displaced, before, self._run_id)
+            self._set_motion(playing=self._playing)
+
+        self._with_simulation(alter)
+
+    def set_pace(self, run_seconds: float | None) -> None:
+        """How long a whole run should take to play; None for as fast as possible."""
+
+        def set_pace() -> None:
+            self._run_seconds = run_seconds
+            self._paced_from = time.perf_counter(), self._simulation.count if self._simulation else 0
+
+        self._commands.put(set_pace)
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._commands.put(None)
+        self._thread.join()
+
+    def _with_simulation(self, command: Callable[[Simulation], object]) -> None:
+        self._commands.put(lambda: self._simulation and command(self._simulation))
+
+    def _serve(self) -> None:
+        wait: float | None = None
+        while not self._stopping:
+            try:
+                command = self._commands.get(timeout=wait)
+            except queue.Empty:
+                command = None
+            try:
+                if command:
+                    command()
+                wait = self._work(self._simulation) if self._simulation else None
+            except Exception as error:
+                self._mailbox.post(self._listener.on_failure, error, self._run_id)
+                self._set_motion()
+                wait = 0
+
+    def _open(self, run_id: int, source: Experiment | Run, play: bool, hurried: bool, seconds: float) -> None:
+        try:
+            simulation = Simulation(source)
+        except Exception as error:
+            self._mailbox.post(self._listener.on_failure, error, run_id)
+            return
+        if self._simulation:
+            self._mailbox.post(self._listener.on_displaced, self._frame(self._simulation), run_id)
+        self._simulation, self._run_id, self._earlier_seconds = simulation, run_id, seconds
+        self._set_motion(playing=play)
+        self._hurried = hurried
+
+    def _set_motion(
+        self, playing: bool = False, train_to: int | None = None, seek_to: int | None = None
+    ) -> None:
+        self._playing, self._train_to, self._seek_to, self._hurried = playing, train_to, seek_to, False
+        self._paced_from = time.perf_counter(), self._simulation.count if self._simulation else 0
+        self._next_frame = 0.0
+
+    def _work(self, simulation: Simulation) -> float | None:
+        """Do one chunk, and return how long to wait for a command before the next."""
+        goal, wait = self._goal(simulation), 0.0
+        if self._seek_to is not None:
+            if simulation.approach(self._seek_to):
+                self._seek_to = None
+            else:
+                self._next_frame = max(self._next_frame, self._paced_from[0] + 5 * _FRAME_SECONDS)
+        elif simulation.count < goal:
+            if simulation.in_the_past:
+                self._mailbox.post(self._listener.on_displaced, self._frame(simulation), self._run_id)
+            simulation.advance(goal)
+            wait = 0 if simulation.count < goal or self._train_to else _FRAME_SECONDS / 2
+        else:
+            wait = _FRAME_SECONDS / 2
+        self._playing &= not simulation.finished
+        if self._train_to is not None and simulation.count >= self._train_to:
+            self._train_to = None
+        resting = not self._playing and self._train_to is None and self._seek_to is None
+        if resting or time.perf_counter() >= self._next_frame:
+            self._publish(simulation)
+        return None if resting else wait
+
+    def _goal(self, simulation: Simulation) -> int:
+        if not self._playing:
+            return self._train_to or 0
+        updates, (began, count) = simulation.experiment.updates, self._paced_from
+        if self._run_seconds is None or self._hurried:
+            return updates
+        return min(updates, count + int((time.perf_counter() - began) * updates / self._run_seconds))
+
+    def _publish(self, simulation: Simulation) -> None:
+        began = time.perf_counter()
+        self._mailbox.post(self._listener.on_frame, self._frame(simulation))
+        self._next_frame = began + max(
+            _FRAME_SECONDS, _LEAST_TRAINING_PER_COPY * (time.perf_counter() - began)
+        )
+
+    def _frame(self, simulation: Simulation) -> Frame:
+        playing = self._playing or self._train_to is not None or self._seek_to is not None
+        return Frame(
+            self._run_id, Scene.of(simulation), playing, self._earlier_seconds + simulation.train_seconds
+        )
