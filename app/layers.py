@@ -87,4 +87,4 @@ def legend_mark(layer: Curve | Points | Outline) -> tuple[str, str | None]:
     """A character that looks like the layer, and its colour; None for the text's own."""
     if isinstance(layer, Points):
         return {"plus": ("○", None), "minus": ("■", None)}.get(layer.symbol, ("●", LINES[layer.colour]))
-    return "╍" if isinstance(layer, Curve) and layer.dashed else "━", LINES.get(layer.colour)
+    return "╍╍" if isinstance(layer, Curve) and layer.dashed else "━━", LINES.get(layer.colour)

@@ -181,6 +181,14 @@ class PanelItem(QGraphicsWidget):
         )
         self.view.setGeometry(area)
         self._key_bar = QRectF(area.right() + 0.5 * line, area.top(), 0.7 * line, area.height())
+        # An axis takes a size only while it is visible.
+        for item, shown in (
+            (self._bottom, has_axes),
+            (self._left, has_axes),
+            (self._key_axis, has_key),
+            (self._key_image, has_key),
+        ):
+            item.setVisible(shown)
         self._bottom.setHeight(line + 8)
         self._bottom.setGeometry(QRectF(area.left(), area.bottom(), area.width(), line + 8))
         for axis, x, room in (
@@ -189,13 +197,6 @@ class PanelItem(QGraphicsWidget):
         ):
             axis.setWidth(room)
             axis.setGeometry(QRectF(x, area.top(), room, area.height()))
-        for item, shown in (
-            (self._bottom, has_axes),
-            (self._left, has_axes),
-            (self._key_axis, has_key),
-            (self._key_image, has_key),
-        ):
-            item.setVisible(shown)
         self._legend.setPos(cell.left(), area.top() - legend - 0.25 * line)
         self._write_across(self._title, panel.title, area, area.top() - legend - 1.35 * line)
         self._write_across(self._x_label, panel.x_label if has_axes else "", area, area.bottom() + line + 6)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -49,6 +50,16 @@ def apply_theme(name: str) -> None:
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#6f747c" if dark else "#a0a5ad"))
     QApplication.setPalette(palette)
+
+
+class TabBar(QTabBar):
+    """Underlines the current tab, which Fusion hardly marks on a dark palette."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        tab = self.tabRect(self.currentIndex())
+        with QPainter(self) as painter:
+            painter.fillRect(tab.adjusted(1, tab.height() - 2, -1, 0), self.palette().highlight())
 
 
 def icon(name: str) -> QIcon:

@@ -24,7 +24,7 @@ from .panels.view_pane import PlacedViews
 from .panels.view_tabs import ViewTabs
 from .session import Session
 from .shelf import Shelf
-from .theme import box, describe
+from .theme import TabBar, box, describe
 
 FIRST_PRESET = "stripes-2d"
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
@@ -67,7 +67,9 @@ class MainWindow(QMainWindow):
         session = self.session
         self.presets, self.parameters = PresetPanel(session), ParameterPanel(session)
         self.images = ImagePanel(session, self.shelf, self.add_menu)
-        self.setup_tabs = QTabWidget(documentMode=True)
+        self.setup_tabs = QTabWidget()
+        self.setup_tabs.setTabBar(TabBar())
+        self.setup_tabs.setDocumentMode(True)
         self.setup_tabs.addTab(scrolling(self.parameters), "Parameters")
         self.setup_tabs.addTab(scrolling(self.images), "Images")
         describe(

@@ -4,6 +4,7 @@ import math
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QLineEdit, QSpinBox, QSplitter, QWidget
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QLineEdit, QSpinBox, Q
 from vicon_core.errors import ViconError
 from vicon_core.experiment import Experiment
 from vicon_core.export.numbers import write_csv
-from vicon_core.parameters import as_text
+from vicon_core.parameters import Parameter, as_text
 from vicon_core.sweep import Outcome, Sweep, equation_4, leading_measure
 from vicon_core.views import Plot
 
@@ -22,6 +23,20 @@ from ..threads import Job
 from . import ask
 
 _MOST_MAPS = 64
+
+
+def _around(parameter: Parameter, value: Any) -> list[Any]:
+    """A first suggestion of values to try."""
+    if parameter.type is bool or parameter.choices:
+        return list(parameter.choices or (False, True))
+    if isinstance(value, tuple):
+        return [tuple(side + by for side in value) for by in (-2, 0, 2) if min(value) + by > 0]
+    if parameter.low is None or parameter.high is None:
+        return [value]
+    nearby = (
+        (value * factor for factor in (0.5, 1, 2)) if value else (0, parameter.high / 4, parameter.high / 2)
+    )
+    return sorted({parameter.type(min(max(near, parameter.low), parameter.high)) for near in nearby})
 
 
 class SweepDialog(QDialog):
@@ -106,7 +121,7 @@ class SweepDialog(QDialog):
         self._base, idle = experiment, experiment.model.idle(len(experiment.images)) | {"seed"}
         known = sorted(
             (p for p in experiment.all_parameters().values() if p.key not in idle),
-            key=lambda p: p.group != "Network",
+            key=lambda p: (p.group != "Network", not p.live),
         )
         if [self.keys[0].itemData(n) for n in range(self.keys[0].count())] != [p.key for p in known]:
             for menu, values in zip(self.keys, self.values, strict=True):
@@ -121,10 +136,8 @@ class SweepDialog(QDialog):
     def _suggest(self, menu: QComboBox, values: QLineEdit, *_: object) -> None:
         parameter = self._base.all_parameters().get(menu.currentData())
         values.setEnabled(parameter is not None)
-        choices = parameter and (("false", "true") if parameter.type is bool else parameter.choices)
-        values.setText(
-            ", ".join(choices or [as_text(self._base.values_at()[parameter.key])]) if parameter else ""
-        )
+        around = _around(parameter, self._base.values_at()[parameter.key]) if parameter else []
+        values.setText(", ".join(map(as_text, around)))
 
     def _test_equation_4(self) -> None:
         if self._job:

@@ -51,6 +51,8 @@ class MeasurePanel(LiveWidget):
         self.tree = QTreeWidget(rootIsDecorated=False, indentation=0, alternatingRowColors=True)
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        self.tree.header().setMinimumSectionSize(30)
+        self.tree.header().setStretchLastSection(False)
         describe(self.tree, "Measures", "Numbers that sum up the run. Point at one for its meaning.")
         self.setLayout(box(self.tree))
         self.sections: dict[str, Rows] = {}

@@ -67,7 +67,9 @@ class ViewPane(LiveWidget):
             self.options = None
         if view and view.options.parameters() and self._has_options:
             self.options = OptionBar(view.options.parameters().values(), self._set_option)
-            self.options.setContentsMargins(10, 6, 10, 2)
+            self.options.setContentsMargins(10, 5, 10, 5)
+            self.options.setBackgroundRole(QPalette.ColorRole.Window)
+            self.options.setAutoFillBackground(True)
             self._column.insertWidget(0, self.options)
             self.setTabOrder(self.canvas, self.options)
         self.canvas.setAccessibleName(view.title if view else "View")

@@ -1,12 +1,12 @@
 """The centre of the window: a tab for each main view, and for each tool that was asked for."""
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QMenu, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from vicon_core.views import View, views_for
 
 from ..session import Session
-from ..theme import box, describe, tooltip
+from ..theme import TabBar, box, describe, tooltip
 from .view_pane import ViewPane
 
 
@@ -16,7 +16,7 @@ class ViewTabs(QWidget):
         self._session = session
         self._views: list[View] = []
         self._opened: set[str] = set()
-        self.bar = QTabBar(documentMode=True, expanding=False, drawBase=False)
+        self.bar = TabBar(documentMode=True, expanding=False, drawBase=False)
         describe(self.bar, "Views", "The views of this run.")
         self.pane = ViewPane(session)
         self.more_menu = QMenu("More &Views", self, toolTipsVisible=True)

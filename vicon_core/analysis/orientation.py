@@ -16,6 +16,8 @@ LEAST_SELECTIVITY = 0.25
 LEAST_COLUMNS_ACROSS = 3.0
 MOST_NEIGHBOUR_DIFFERENCE = 35.0
 MOST_BIAS = 0.6
+_VALUES_AT_ONCE = 70_000
+_PADDING = 1.8
 
 
 @dataclass(frozen=True)
@@ -32,29 +34,33 @@ class OrientationMap:
 
 
 @lru_cache(maxsize=4)
-def _fourier_basis(field: tuple[int, int], sources: int) -> tuple[np.ndarray, np.ndarray]:
-    """Windowed cosines and sines, blind to each eye's mean; and cos 2θ, sin 2θ and 1 for each."""
-    down, right = np.meshgrid(*map(np.fft.fftfreq, field), indexing="ij")
+def _votes(shape: tuple[int, int], sources: int) -> np.ndarray:
+    """(frequencies, 3): cos 2θ, sin 2θ and 1 over the half of the spectrum that a real FFT gives."""
+    down, right = np.meshgrid(np.fft.fftfreq(shape[0]), np.fft.rfftfreq(shape[1]), indexing="ij")
+    radius, doubled = np.hypot(down, right), 2 * np.arctan2(right, down)
     # Interleaved eyes alias their differences into the highest frequencies.
-    kept = (np.hypot(down, right) < (0.5 if sources == 1 else 0.7 / sources)) & (
-        (down > 0) | ((down == 0) & (right > 0))
+    weight = (radius > 0) * (radius < (0.5 if sources == 1 else 0.7 / sources)) * np.where(right > 0, 2, 1)
+    return (
+        np.stack([weight * np.cos(doubled), weight * np.sin(doubled), weight], -1)
+        .reshape(-1, 3)
+        .astype(np.float32)
     )
-    y, x = np.indices(field).reshape(2, -1, 1)
-    window = np.outer(*(np.hanning(side + 2)[1:-1] for side in field)).reshape(-1, 1)
-    phase = 2 * np.pi * (y * down[kept] + x * right[kept])
-    waves = np.hstack([np.cos(phase), np.sin(phase)]) * window
-    classes = pixel_classes(field, sources)
-    waves -= classes @ (classes.T @ waves / np.maximum(classes.sum(0), 1)[:, None])
-    doubled = np.tile(2 * np.arctan2(right[kept], down[kept]), 2)
-    votes = np.stack([np.cos(doubled), np.sin(doubled), np.ones_like(doubled)], axis=1)
-    return waves.astype(np.float32), votes.astype(np.float32)
 
 
 def measure_fields(fields: np.ndarray, sources: int = 1) -> OrientationMap:
     """The angle and modulus of Σ power · exp(2iθ) / Σ power over each field's windowed spectrum."""
+    from scipy.fft import next_fast_len, rfft2
+
     sheet, (high, wide) = fields.shape[:-2], fields.shape[-2:]
-    waves, votes = _fourier_basis((high, wide), sources)
-    cos, sin, power = (np.square(fields.reshape(-1, high * wide) @ waves) @ votes).T.reshape(3, *sheet)
+    # Unpadded, the few lowest frequencies lie on the axes, and would pull angles towards them.
+    shape = next_fast_len(round(_PADDING * high), True), next_fast_len(round(_PADDING * wide), True)
+    window = np.outer(np.hanning(high + 2)[1:-1], np.hanning(wide + 2)[1:-1]).astype(np.float32)
+    classes, flat, sums = pixel_classes((high, wide), sources), fields.reshape(-1, high * wide), []
+    for part in np.array_split(flat, -(-flat.size // _VALUES_AT_ONCE)):
+        centred = part - (part @ classes / np.maximum(classes.sum(0), 1)) @ classes.T
+        spectrum = rfft2(centred.reshape(-1, high, wide) * window, shape).reshape(len(part), -1)
+        sums.append((spectrum.real**2 + spectrum.imag**2) @ _votes(shape, sources))
+    cos, sin, power = np.concatenate(sums).T.reshape(3, *sheet)
     contrast = np.sqrt(power)
     strength = np.minimum(contrast / max(np.percentile(contrast, 75), 1e-30), 1)
     return OrientationMap(np.arctan2(sin, cos) / 2 % np.pi, np.hypot(cos, sin) / (power + 1e-30), strength)

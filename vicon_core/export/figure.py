@@ -88,7 +88,19 @@ def _drawn(plot: Plot, style: FigureStyle) -> Iterator[Figure]:
         if style.caption and plot.caption:
             characters = max(20, int(style.width / 25.4 * 72 / (0.5 * style.font_size)))
             figure.supxlabel(textwrap.fill(plot.caption, characters), fontsize="small")
+        _settle(figure)
         yield figure
+        figure.clear()
+
+
+def _settle(figure: Figure) -> None:
+    """Lay the panels out until nothing hangs off the page; one pass may not do with square pixels."""
+    for _ in range(4):
+        figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+        drawn = figure.get_tightbbox()
+        if drawn.min.min() >= 0 and (drawn.max <= figure.get_size_inches()).all():
+            break
+    figure.set_layout_engine("none")
 
 
 def _draw_panel(axes: Axes, panel: Panel, style: FigureStyle) -> None:

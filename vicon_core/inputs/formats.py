@@ -1,5 +1,6 @@
 """Decodes each kind of file into upright frames, grey or RGB, at its full depth."""
 
+import logging
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,6 +23,7 @@ _VAN_HATEREN_SHAPE = (1024, 1536)
 _EXIF_ORIENTATION = 274
 
 pillow_heif.register_heif_opener()
+logging.getLogger("tifffile").addHandler(logging.NullHandler())
 # Pillow's own limit would warn of ordinary phone photographs; `_limit` stands in for it.
 Image.MAX_IMAGE_PIXELS = None
 
@@ -96,6 +98,10 @@ def _tiff(path: Path) -> Iterator[np.ndarray]:
 
     with tifffile.TiffFile(path) as tiff:
         pages = [page.aspage() for page in tiff.pages]
+        # tifffile stops quietly at a page that is missing; a whole file's last link is zero.
+        tiff.filehandle.seek(tiff.pages.next_page_offset or 0)
+        if tiff.filehandle.read(tiff.tiff.offsetsize) != bytes(tiff.tiff.offsetsize):
+            raise EOFError("pages are missing")
         wanted = [number for number, page in enumerate(pages) if not (page.is_reduced or page.is_mask)]
         _limit(path, sum(pages[number].imagelength * pages[number].imagewidth for number in wanted))
         for number in wanted:

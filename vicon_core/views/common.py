@@ -1,5 +1,6 @@
 """Views that every model has, and the probe's place on an image."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -133,10 +134,9 @@ def picture_panel(scene: Scene, picture: Picture, others: list[tuple[float, floa
     layers: dict[str, Layer] = {"image": _preview(picture)}
     for number, centre in enumerate(others or []):
         layers[f"other eye {number}"] = rectangle(*probe_box(picture, footprint, centre), colour="purple")
-    layers |= {
-        "window": rectangle(left, top, wide, high, colour="sky"),
-        "field": rectangle(*field, colour="orange"),
-    }
+    window = rectangle(left, top, wide, high, colour="white")
+    layers["window shadow"] = replace(window, colour="black", width=4)
+    layers |= {"window": window, "field": rectangle(*field, colour="orange")}
     return Panel(picture.name, layers, space="image", unit="pixels")
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -63,7 +64,8 @@ def sheet_panel(scene: Scene, title: str, image: Image, labelled: bool = True, *
     if scene.state.selection:
         row, column = scene.selection(shape)
         size = max(1.0, max(shape) / 50)
-        layers["selection"] = rectangle(column - size / 2, row - size / 2, size, size)
+        mark = rectangle(column - size / 2, row - size / 2, size, size, colour="white")
+        layers |= {"selection shadow": replace(mark, colour="black", width=4), "selection": mark}
     labels = ("column", "row") if labelled else ("", "")
     return Panel(title, layers, *labels, space="sheet", unit="neurons")
 

@@ -20,10 +20,10 @@ _STIMULUS_CONTRAST = 0.3
 
 class ViconProbeOptions(ProbeOptions):
     left_contrast: float = parameter(
-        1.0, "Left", "The stimulus's contrast in the left, or only, eye.", low=-2, high=2
+        1.0, "Contrast", "The stimulus's contrast in the left, or only, eye.", low=-2, high=2
     )
     right_contrast: float = parameter(
-        1.0, "Right", "The stimulus's contrast in the other eyes.", low=-2, high=2
+        1.0, "Other eye", "The stimulus's contrast in the other eyes.", low=-2, high=2
     )
     every_stage: bool = parameter(False, "Every stage", "Also show the raw and the inhibited firing rates.")
 

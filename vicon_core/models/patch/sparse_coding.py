@@ -147,7 +147,7 @@ class SparseCoding(PatchModel[SparseCodingSettings]):
         variances += max(0.05, len(batch) / (count + len(batch))) * (energy - variances)
         if settings.gain_control:
             # A longer function is cheaper to use, so those that are used too little grow.
-            gains *= ((variances.mean() + 1e-6) / (variances + 1e-6)) ** 0.005
+            gains *= ((variances.mean() + 1e-6) / (variances + 1e-6)) ** (0.01 * annealing(count, horizon))
             gains[:] = np.clip(gains / np.exp(np.log(gains).mean()), 0.7, 1.5)
         else:
             gains[:] = 1

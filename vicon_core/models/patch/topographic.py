@@ -108,9 +108,13 @@ def cost_and_gradient(
 def _towards_tight_frame(unmixing: np.ndarray) -> np.ndarray:
     """One Newton–Schulz step towards WᵀW = (units / dimensions) I; for a square W, orthogonality."""
     units, dimensions = unmixing.shape
-    gram = unmixing.T @ unmixing * np.float32(-0.5 * dimensions / units)
-    gram[np.diag_indices(dimensions)] += 1.5
-    return unmixing @ gram
+    identity = np.eye(dimensions, dtype=np.float32)
+    excess = unmixing.T @ unmixing * np.float32(dimensions / units) - identity
+    if np.linalg.norm(excess) > 1.5:
+        # After a long step the iteration may diverge, so this one is exact.
+        values, axes = np.linalg.eigh(excess + identity)
+        return unmixing @ (axes / np.sqrt(np.maximum(values, 1e-6)) @ axes.T)
+    return unmixing - unmixing @ (excess / 2)
 
 
 class Topographic(PatchModel[TopographicSettings]):
@@ -124,8 +128,9 @@ class Topographic(PatchModel[TopographicSettings]):
     ) -> float:
         unmixing, momentum, number = state["unmixing"], state["momentum"], count // settings.batch
         units, dimensions = unmixing.shape
-        # Pools of 3 cannot order the map at large, so it starts with wider ones.
-        width = 5 if settings.pool == 3 and count < _WIDE_POOLS_FOR * horizon else settings.pool
+        # Pools of 3 cannot order a large map, so it starts with wider ones.
+        widened = settings.pool == 3 and min(settings.grid) >= 8 and count < _WIDE_POOLS_FOR * horizon
+        width = 5 if widened else settings.pool
         cost, gradient = cost_and_gradient(unmixing, batch, settings.grid, width)
         if units > dimensions:
             # Too many to be orthogonal, cells would pair off as near copies; a price on cos⁴ parts them.

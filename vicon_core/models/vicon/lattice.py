@@ -1,5 +1,7 @@
 """Lays a sheet of neurons and its lateral operators out for the kernels, and back."""
 
+import math
+
 import numpy as np
 
 from ...compiled.lanes import LANES, aligned_zeros
@@ -31,10 +33,13 @@ def make_lattice(settings: ViconSettings) -> Lattice:
 
 
 def make_smoothing(settings: ViconSettings) -> Stencil:
-    """The blur that the fast optimiser gives the slope: well inside a neighbourhood's reach."""
+    """The blur that the fast optimiser gives the slope: well inside a neighbourhood's reach.
+
+    Cut off under 3σ, it would reverse the slope at some spatial frequencies.
+    """
     periodic = settings.edges == "periodic"
     down, across = (
-        gaussian_band(size, 2 * round(2.5 * sigma) + 1, sigma, "periodic" if periodic else "asymmetric")
+        gaussian_band(size, 2 * math.ceil(3 * sigma) + 1, sigma, "periodic" if periodic else "asymmetric")
         for size, width in zip(settings.sheet, settings.pair(settings.neighbourhood), strict=True)
         for sigma in [0.7 + 0.25 * (width // 2)]
     )

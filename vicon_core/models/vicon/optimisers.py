@@ -109,11 +109,11 @@ class FastOptimiser(_Optimiser):
     def _rates(self, number: int) -> Rates:
         pace = self._settings.rate * annealing(number * BATCH, self._horizon, hold=0.5)
         return Rates(
-            weight=0.02 * pace,
-            bias=0.15 * pace,
+            weight=0.04 * pace / self._pixels**0.3,
+            bias=0.2 * pace,
             reference=0.1 * pace,
             # Drives spread as √pixels; under −30 the rate would meet its own floor.
-            lowest_bias=-min(1.5 * math.sqrt(self._pixels), 30.0),
+            lowest_bias=-min(1.85 * math.sqrt(self._pixels) - 1.4, 30.0),
             forgetting=max(0.02, 1 / (number + 1)),
         )
 

@@ -16,7 +16,7 @@ from .retina_kernels import ATTEMPTS, BLANK_DEVIATION, Optics, World, draw, pres
 from .settings import ViconSettings
 
 GOGGLES_SIGMA = 6.0
-_CALIBRATION_INPUTS = 256
+_CALIBRATION_PIXELS = 10_000_000
 _LEAST_DEVIATION = 1e-5
 _PIXEL_BUDGET = 64_000_000
 
@@ -131,8 +131,8 @@ class Retina:
     def _variances(self, settings: ViconSettings) -> np.ndarray:
         world, optics = self.world(settings), self.optics(settings, 1.0)
         key, out = stream_key(self.seed, Purpose.CALIBRATION), input_buffers(settings, 1)[0]
-        squares = np.empty(_CALIBRATION_INPUTS)
-        for number in range(_CALIBRATION_INPUTS):
+        squares = np.empty(np.clip(_CALIBRATION_PIXELS // out.size, 256, 1024))
+        for number in range(len(squares)):
             draw(world, optics, key, number, 1, out)
             squares[number] = np.square(out).sum()
         return squares / math.prod(settings.retina)

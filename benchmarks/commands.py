@@ -1,0 +1,135 @@
+"""Whole commands from the shell, and single steps from Python."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from vicon_core import Experiment, Scene, Simulation, load_images, load_run, save_figure, save_run
+from vicon_core.inputs.bundled import bundled
+from vicon_core.run import Snapshot
+
+from .report import row, table
+
+PATCH_PRESETS = (
+    "pca",
+    "sparse-coding",
+    "infomax",
+    "topographic-ica",
+    "topographic-ica-large",
+    "colour",
+    "binocular",
+    "motion",
+)
+
+
+def timed(action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    return time.perf_counter() - began
+
+
+def make_inputs(folder: Path, textures: int = 112) -> tuple[Path, Path]:
+    """A 50-megapixel photograph, and a folder of textures the size of Brodatz scans."""
+    photograph, random = (
+        np.asarray(Image.fromarray(bundled("coffee").pixels).resize((8660, 5774))),
+        np.random.default_rng(0),
+    )
+    Image.fromarray(photograph ^ random.integers(0, 8, photograph.shape, np.uint8)).save(
+        folder / "large.jpg", quality=90
+    )
+    (folder / "textures").mkdir()
+    for number in range(textures):
+        texture = Image.fromarray(bundled(("gravel", "grass", "brick")[number % 3]).pixels).resize(
+            (1000, 1000)
+        )
+        texture.rotate(number).crop((180, 180, 820, 820)).save(folder / f"textures/D{number + 1}.gif")
+    return folder / "large.jpg", folder / "textures"
+
+
+def shell(folder: Path, photograph: Path, textures: Path) -> None:
+    def vicon(arguments: str, **environment: str) -> None:
+        command = [sys.executable, "-m", "vicon_core.cli", *arguments.split()]
+        command += [] if arguments in ("--help", "presets") else ["--out", "out", "--force"]
+        subprocess.run(command, cwd=folder, env=os.environ | environment, check=True, capture_output=True)
+
+    table("command", "time")
+    row(
+        "`vicon run stripes-1d`, compiling afresh",
+        f"{timed(partial(vicon, 'run stripes-1d', NUMBA_CACHE_DIR=str(folder / 'cache'))):.1f} s",
+    )
+    runs = (
+        "stripes-1d",
+        "stripes-2d",
+        "orientation-map",
+        "orientation-large",
+        "stripes-large",
+        "topographic-ica",
+    )
+    own = (f"run orientation-map --image {path.name}" for path in (photograph, textures))
+    for arguments in (
+        "--help",
+        "presets",
+        "figures",
+        "sweep equation-4",
+        *(f"run {name}" for name in runs),
+        *own,
+    ):
+        row(f"`vicon {arguments}`", f"{min(timed(partial(vicon, arguments)) for _ in range(2)):.2f} s")
+
+
+def python(folder: Path, photograph: Path, textures: Path) -> None:
+    table("preset", "set-up", "training", "measures", "slowest view", "PNG", "save", "open")
+    for name in (
+        "stripes-1d",
+        "stripes-2d",
+        "orientation-map",
+        "orientation-large",
+        "stripes-large",
+        *PATCH_PRESETS,
+    ):
+        began, simulation = time.perf_counter(), Simulation(Experiment.preset(name))
+        set_up, scene = time.perf_counter() - began, Scene.of(simulation.train())
+
+        def afresh(key: str, scene: Scene = scene) -> float:
+            unseen = Scene(scene.run, Snapshot(scene.snapshot.count, scene.arrays), scene.model)
+            return timed(lambda: unseen.plot(key).prepared())
+
+        views = {key: min(afresh(key), afresh(key)) for key in scene.views}
+        slowest, main_view = (
+            max(views, key=views.__getitem__),
+            next(k for k, v in scene.views.items() if v.place == "main"),
+        )
+        png = min(timed(partial(save_figure, scene.plot(main_view), folder / "a.png")) for _ in range(2))
+        files = (
+            timed(partial(save_run, scene.run, folder / "a.vicon")),
+            timed(lambda: Simulation(load_run(folder / "a.vicon"))),
+        )
+        before = (f"{t:.2f} s" for t in (set_up, simulation.train_seconds, timed(simulation.measures)))
+        row(
+            f"`{name}`",
+            *before,
+            f"{1000 * views[slowest]:.0f} ms ({slowest})",
+            *(f"{t:.2f} s" for t in (png, *files)),
+        )
+    table("`load_images`", "time")
+    for label, path in (("50-megapixel JPEG", photograph), ("112 GIFs of 640×640", textures)):
+        row(label, f"{timed(partial(load_images, path)):.2f} s")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        inputs = make_inputs(Path(name))
+        python(Path(name), *inputs)
+        shell(Path(name), *inputs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,203 @@
+"""How the real window answers: start-up, frame rate, the longest pause, clicks, rest and memory."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+import psutil
+from PySide6.QtCore import QEventLoop, QPointF, QSettings, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from vicon_app.main import has_display, make_application
+from vicon_app.panels.view_pane import ViewPane
+from vicon_app.window import MainWindow
+from vicon_core import Experiment
+
+from .commands import make_inputs
+from .report import row, table
+
+SOAK_SECONDS = float(os.environ.get("SOAK_SECONDS", "60"))
+_START_UP = """
+import os, sys, time
+from vicon_app import main, window
+began, begin, pauses = float(sys.argv.pop()), window.MainWindow.begin, [0.0]
+def timed_begin(self, paths):
+    from PySide6.QtCore import QTimer
+    shown, ticks = time.time() - began, [time.time()]
+    begin(self, paths)
+    def tick():
+        ticks.append(time.time())
+        if self.session.count:
+            pause = max(b - a for a, b in zip(ticks, ticks[1:]))
+            print(f"{shown:.2f} s|{time.time() - began:.1f} s|{1000 * pause:.0f} ms", flush=True)
+            os._exit(0)
+    QTimer(self, interval=2, timeout=tick).start()
+window.MainWindow.begin = timed_begin
+main.main()
+"""
+
+
+def start_up(folder: Path) -> None:
+    table("start-up", "window shown", "playing", "longest pause")
+    for label in ("first, compiling", "later"):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache"), "OPENBLAS_NUM_THREADS": "1"}
+        row(
+            label,
+            *subprocess.check_output(
+                [sys.executable, "-c", _START_UP, str(time.time())], env=environment, text=True
+            )
+            .strip()
+            .split("|"),
+        )
+
+
+class Bench:
+    def __init__(self) -> None:
+        self.window = MainWindow()
+        self.session, self.pane = self.window.session, self.window.tabs.pane
+        self.window.showNormal()
+        self.window.resize(1366, 740)
+        self.window.timeline.pace.setCurrentText("As fast as possible")
+        self.drawn: dict[ViewPane, int] = {}
+        for pane in (self.pane, *self.window.inspector.panes):
+            self._count_frames(pane)
+
+    def _count_frames(self, pane: ViewPane) -> None:
+        show, self.drawn[pane] = pane.canvas.show_plot, 0
+
+        def show_and_paint(plot: object) -> None:
+            show(plot)
+            pane.canvas.viewport().repaint()
+            self.drawn[pane] += 1
+
+        pane.canvas.show_plot = show_and_paint
+
+    def until(self, condition: Callable[[], object]) -> tuple[float, float]:
+        """Run the event loop; return the time taken and its longest pause."""
+        loop, timer, ticks = (
+            QEventLoop(),
+            QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer),
+            [time.perf_counter()],
+        )
+        timer.timeout.connect(lambda: (ticks.append(time.perf_counter()), condition() and loop.quit()))
+        timer.start()
+        loop.exec()
+        timer.stop()
+        return ticks[-1] - ticks[0], max(after - before for before, after in pairwise(ticks))
+
+    def spend(self, seconds: float) -> tuple[float, float]:
+        end = time.perf_counter() + seconds
+        return self.until(lambda: time.perf_counter() > end)
+
+    def play(self, name: str, key: str) -> None:
+        self.session.start(Experiment.preset(name, updates=10**9))
+        self.until(lambda: not self.session.preparing)
+        self.window.tabs.show_view(key)
+        self.spend(0.7)
+
+    def flat_out(self) -> None:
+        table("training flat out", "view", "frames a second", "longest pause", "inputs a second")
+        cases = {
+            "stripes-2d": ["stripes"],
+            "orientation-map": ["orientation", "fields", "encode"],
+            "stripes-1d": ["ocularity"],
+            "orientation-large": ["orientation"],
+            "stripes-large": ["stripes"],
+            "topographic-ica": ["fields", "orientation"],
+        }
+        for name, key in ((name, key) for name, keys in cases.items() for key in keys):
+            self.play(name, key)
+            frames, count = self.drawn[self.pane], self.session.count
+            seconds, pause = self.spend(3)
+            row(
+                f"`{name}`",
+                key,
+                f"{(self.drawn[self.pane] - frames) / seconds:.0f}",
+                f"{1000 * pause:.0f} ms",
+                f"{(self.session.count - count) / seconds:,.0f}",
+            )
+
+    def clicks(self) -> None:
+        table("on `orientation-map`, click to drawn", "median", "worst of 20")
+        self.play("orientation-map", "orientation")
+        self.session.worker.play(False)
+        for label, key, panel, scale, pane in (
+            ("select a neuron", "orientation", "orientation", 1, self.window.inspector.panes[0]),
+            ("move the probe", "encode", "image", 20, self.pane),
+        ):
+            self.window.tabs.show_view(key)
+            times = []
+            for step in range(20):
+                self.spend(0.15)
+                point = (
+                    self.pane.canvas.panels[panel]
+                    .view.mapViewToScene(QPointF(3 + step, 4 + step) * scale)
+                    .toPoint()
+                )
+                began, frames = time.perf_counter(), self.drawn[pane]
+                QTest.mouseClick(self.pane.canvas.viewport(), Qt.MouseButton.LeftButton, pos=point)
+                self.until(lambda pane=pane, frames=frames: self.drawn[pane] > frames)
+                times.append(1000 * (time.perf_counter() - began))
+            row(label, f"{sorted(times)[10]:.0f} ms", f"{max(times):.0f} ms")
+        self.window.docks["Neuron"].close()
+
+    def loading(self, photograph: Path, textures: Path) -> None:
+        table("in the window", "time", "longest pause")
+        actions = {
+            "open a 50-megapixel JPEG and start": partial(self.window.documents.open_paths, [photograph]),
+            "list a folder of 1,000 images": partial(self.window.documents.open_paths, [textures]),
+            "copy a figure": self.window.exports.copy_figure,
+            "change to another model": partial(self.session.start, Experiment.preset("infomax", updates=0)),
+        }
+        for label, action in actions.items():
+            self.session.worker.play(False)
+            QTimer.singleShot(0, action)
+            seconds, pause = self.until(lambda: not self.session.jobs.running and not self.session.preparing)
+            row(label, f"{seconds:.1f} s", f"{1000 * pause:.0f} ms")
+
+    def endurance(self) -> None:
+        process = psutil.Process()
+        self.play("orientation-map", "orientation")
+        self.spend(20)
+        before = process.memory_info().rss
+        self.spend(SOAK_SECONDS)
+        table("endurance", "result")
+        row(
+            f"memory over {SOAK_SECONDS:.0f} s of training",
+            f"{before / 1e6:.0f} MB to {process.memory_info().rss / 1e6:.0f} MB",
+        )
+        self.session.worker.play(False)
+        self.spend(16)
+        used, loop = time.process_time(), QEventLoop()
+        QTimer.singleShot(5000, loop.quit)
+        loop.exec()
+        row("processor use when paused", f"{(time.process_time() - used) / 5:.2%}")
+
+
+def main() -> None:
+    if not has_display():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    with tempfile.TemporaryDirectory() as name:
+        os.environ |= {"XDG_CONFIG_HOME": name, "XDG_STATE_HOME": name}
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, name)
+        start_up(Path(name))
+        inputs, application = make_inputs(Path(name), 1000), make_application()
+        bench = Bench()
+        bench.flat_out()
+        bench.clicks()
+        bench.loading(*inputs)
+        bench.endurance()
+        bench.session.close()
+        bench.window.autosave.close([])
+        application.exit()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,135 @@
+"""Uses the real window as a person would. Only the two blocking questions are answered by script."""
+
+import numpy as np
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtWidgets import QDialog, QPushButton
+
+from vicon_app.dialogs import ask
+from vicon_app.window import MainWindow
+from vicon_core.experiment import Experiment
+
+PATIENCE = 90_000
+
+
+class Driver:
+    def __init__(self, qtbot, monkeypatch):
+        self.qtbot, self.paths, self.answers, self.questions, self.notices = qtbot, [], [], [], []
+        monkeypatch.setattr(ask, "_choose", lambda *_: [self.paths.pop(0)] if self.paths else [])
+        monkeypatch.setattr(ask, "question", self._answer)
+        self.window = MainWindow()
+        self.session, self.canvas = self.window.session, self.window.tabs.pane.canvas
+        self.session.notice.connect(self.notices.append)
+        self.window.showNormal()
+        self.window.resize(1366, 740)
+        self.window.activateWindow()
+        self.window.begin([])
+        self.wait(lambda: self.session.frame)
+
+    def _answer(self, parent, text, buttons, default):
+        self.questions.append(text)
+        return self.answers.pop(0) if self.answers else ask.Button.Discard
+
+    def dispose(self):
+        self.answers.clear()
+        self.window.close()
+        self.window.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        assert not [notice.text for notice in self.notices if "Unexpected" in notice.text]
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def settle(self):
+        """Wait until the worker has done all that it was told, is at rest, and has been drawn."""
+        for _ in range(2):
+            self.wait(lambda: not self.session.jobs.running)
+            heard = []
+            self.session.worker._commands.put(
+                lambda heard=heard: self.session.mailbox.post(heard.append, True)
+            )
+            self.wait(lambda heard=heard: heard and not self.session.playing and not self.session.preparing)
+        drawn = []
+        self.session.painter.request(self, lambda: True, drawn.append)
+        self.wait(lambda: drawn)
+
+    def do(self, command, *paths):
+        self.paths += paths
+        self.window.menus.actions[command].trigger()
+
+    def flat_out(self):
+        self.window.timeline.pace.setCurrentText("As fast as possible")
+
+    def start(self, experiment):
+        self.flat_out()
+        self.session.start(experiment)
+        self.settle()
+
+    def choose_preset(self, name):
+        self.select(self.window.presets.menu, Experiment.preset(name).title)
+
+    def select(self, menu, text):
+        assert menu.findText(text) >= 0
+        menu.setCurrentText(text)
+        menu.activated.emit(menu.currentIndex())
+
+    def type(self, line, text):
+        line.selectAll()
+        self.qtbot.keyClicks(line, str(text))
+        self.qtbot.keyClick(line, Qt.Key.Key_Return)
+
+    def set(self, form, key, value):
+        editor = form.rows[key].editor
+        if isinstance(value, bool):
+            if editor.box.isChecked() != value:
+                editor.box.click()
+        elif hasattr(editor, "line"):
+            self.type(editor.line, value)
+        elif editor.menu.isEditable():
+            self.type(editor.menu.lineEdit(), value)
+        else:
+            self.select(editor.menu, value)
+
+    @property
+    def form(self):
+        return self.window.parameters.run_form.form
+
+    def show(self, key):
+        self.window.tabs.show_view(key)
+        self.settle()
+
+    def point(self, canvas, panel, x, y):
+        return canvas.panels[panel].view.mapViewToScene(QPointF(x, y)).toPoint()
+
+    def click(self, panel, x, y, canvas=None):
+        canvas = canvas or self.canvas
+        self.qtbot.mouseClick(
+            canvas.viewport(), Qt.MouseButton.LeftButton, pos=self.point(canvas, panel, x, y)
+        )
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        self.window.dropEvent(
+            QDropEvent(
+                QPointF(9, 9),
+                Qt.DropAction.CopyAction,
+                data,
+                Qt.MouseButton.LeftButton,
+                Qt.KeyboardModifier.NoModifier,
+            )
+        )
+
+    def dialog(self, kind=QDialog):
+        return next(dialog for dialog in self.window.findChildren(kind) if dialog.isVisible())
+
+    def pixels(self, widget=None):
+        image = (widget or self.canvas).grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+        return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
+
+    def press_notice(self, label):
+        next(
+            button
+            for button in self.window.notices.findChildren(QPushButton)
+            if button.text() == label and not button.isHidden()
+        ).click()

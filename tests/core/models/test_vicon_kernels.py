@@ -1,0 +1,160 @@
+import numpy as np
+import pytest
+
+from tests import oracle
+from tests.support import assert_same_run
+from vicon_core import Experiment, Simulation
+from vicon_core.analysis.codes import reconstruct
+from vicon_core.models.vicon.theory import linear_response, predicted_wavelength
+from vicon_core.models.vicon.retina import input_buffers
+from vicon_core.models.vicon.retina_kernels import draw
+from vicon_core.randomness import Purpose, stream_key
+
+SHAPES = [
+    {"network": "1x30", "field": 9, "leakage": 5},
+    {"network": "7x19", "field": "4x3", "neighbourhood": "3x7", "leakage": "5x3", "sources": 3},
+    {"network": "18x5", "field": "2x20", "neighbourhood": 9, "leakage": 1, "edges": "asymmetric"},
+    {"network": "9x33", "field": 5, "neighbourhood": 7, "leakage": 5, "edges": "periodic", "sources": 1},
+    {"network": "6x16", "field": 3, "edges": "periodic"},
+    {"network": "3x3", "field": 11, "neighbourhood": 41, "leakage": 9, "leakage_sigma": 0.05},
+    {"network": "21x1", "field": "5x1", "neighbourhood": "5x1"},
+]
+
+
+def simulation_of(changes):
+    return Simulation(Experiment.preset("stripes-2d-texture", step=0.01, **changes))
+
+
+def roughened(arrays, spread=0.3):
+    random = np.random.default_rng(1)
+    return {
+        name: a if name == "gains" else random.normal(0, spread, a.shape).astype(np.float32)
+        for name, a in arrays.items()
+    }
+
+
+def training_inputs(simulation, count):
+    settings, gain = simulation.settings, float(simulation.snapshot.arrays["gains"][0])
+    return simulation.model.retina.sample(settings, gain, Purpose.TRAINING, count)[..., : settings.retina[1]]
+
+
+@pytest.mark.parametrize("changes", SHAPES)
+def test_a_hundred_updates_match_the_oracle(changes):
+    simulation = simulation_of(changes)
+    network = oracle.Network(simulation.settings, simulation.snapshot.arrays, np.float64)
+    for x in training_inputs(simulation, 100):
+        network.update(x, 0.01)
+    arrays = simulation.train(100).arrays()
+    assert abs(network.references).max() > 0.05
+    for name in ("weights", "references", "biases"):
+        np.testing.assert_allclose(arrays[name].ravel(), getattr(network, name).ravel(), atol=1e-5)
+
+
+@pytest.mark.parametrize("changes", SHAPES)
+def test_the_probe_matches_the_oracle_and_its_posterior_sums_to_one(changes):
+    simulation = simulation_of(changes)
+    arrays, x = roughened(simulation.snapshot.arrays), training_inputs(simulation, 1)[0]
+    response, network = (
+        simulation.model.encode(simulation.settings, arrays, x),
+        oracle.Network(simulation.settings, arrays, np.float64),
+    )
+    assert response.posterior.sum() == pytest.approx(1, abs=1e-5)
+    for ours, expected in zip(
+        (response.posterior, response.error, response.slope), network.respond(network.fields(x)), strict=True
+    ):
+        np.testing.assert_allclose(ours, expected, atol=2e-5 * abs(expected).max())
+
+
+@pytest.mark.parametrize("changes", SHAPES)
+def test_the_retina_matches_the_oracle(changes):
+    simulation = simulation_of(changes)
+    settings, retina = (
+        simulation.settings,
+        oracle.Retina(simulation.settings, np.random.default_rng(0).random((200, 200))),
+    )
+    views = np.random.default_rng(0).random((settings.sources, *settings.canvas))
+    seen = simulation.model.see(settings, {"gains": [retina.gain]}, views)
+    np.testing.assert_allclose(seen, retina.see(views), atol=2e-5)
+
+
+@pytest.mark.parametrize("sources", [2, 3, 5])
+def test_featureless_input_is_what_a_whole_canvas_would_give(sources):
+    simulation = Simulation(Experiment.preset("stripes-2d", network="7x19", sources=sources))
+    x, retina = training_inputs(simulation, 1)[0], oracle.Retina(simulation.settings)
+    optics = simulation.model.retina.optics(simulation.settings, 1.0)
+    draw(
+        simulation.model.retina.world(simulation.settings),
+        optics,
+        stream_key(0, Purpose.TRAINING),
+        0,
+        1,
+        input_buffers(simulation.settings, 1)[0],
+    )
+    retina.gain = simulation.snapshot.arrays["gains"][0]
+    np.testing.assert_allclose(
+        x, retina.see([np.full(retina.canvas, view[0, 0]) for view in optics.views[:sources]]), atol=1e-5
+    )
+
+
+@pytest.mark.parametrize("edges", ["symmetric", "asymmetric", "periodic"])
+def test_all_three_gradients_match_finite_differences_of_equation_1(edges):
+    simulation = simulation_of({"network": "4x5", "field": "2x3", "neighbourhood": 3, "edges": edges})
+    arrays, x = roughened(simulation.snapshot.arrays), training_inputs(simulation, 1)[0].astype(float)
+    response, network = (
+        simulation.model.encode(simulation.settings, arrays, x),
+        oracle.Network(simulation.settings, arrays, np.float64),
+    )
+    fields, slope = network.fields(x), 2 * response.slope / response.slope.size
+    gradients = {
+        "biases": slope,
+        "weights": slope[..., None] * fields,
+        "references": -4 * response.posterior[..., None] * (fields - network.references),
+    }
+    for name, gradient in gradients.items():
+        values, measured = getattr(network, name), np.zeros(gradient.shape)
+        for index in np.ndindex(values.shape):
+            for sign in (1, -1):
+                values[index] += sign * 1e-5
+                measured[index] += sign * network.objective(x) / 2e-5
+                values[index] -= sign * 1e-5
+        np.testing.assert_allclose(gradient, measured, atol=1e-4 * abs(measured).max(), err_msg=name)
+
+
+@pytest.mark.parametrize("bias", [-500, 500])
+def test_extreme_drives_give_a_finite_posterior(bias):
+    simulation = simulation_of(SHAPES[1])
+    arrays = roughened(simulation.snapshot.arrays) | {"biases": np.full((7, 19), bias, np.float32)}
+    response = simulation.model.encode(simulation.settings, arrays, training_inputs(simulation, 1)[0])
+    assert response.posterior.sum() == pytest.approx(1, abs=1e-5)
+    assert np.isfinite(response.slope).all()
+
+
+def test_reconstruction_lays_each_reference_at_its_place():
+    posterior, references, expected = np.zeros((3, 4)), np.arange(72.0).reshape(3, 4, 2, 3), np.zeros((4, 6))
+    posterior[1, 2] = posterior[2, 3] = 0.5
+    expected[1:3, 2:5] += references[1, 2] / 2
+    expected[2:4, 3:6] += references[2, 3] / 2
+    np.testing.assert_array_equal(reconstruct(posterior, references), expected)
+
+
+def test_equation_3_is_the_limit_of_the_exact_response():
+    simulation, pulse = simulation_of({"network": "25x25", "edges": "periodic"}), np.zeros((25, 25))
+    pulse[12, 12] = 1
+    exact = (
+        simulation.model.posterior_for(simulation.settings, 0.1 * (1 + 0.02 * pulse)) * pulse.size - 1
+    ) / 0.02
+    linear = linear_response(simulation.settings, pulse)
+    np.testing.assert_allclose(exact, linear, atol=5e-4)
+    assert linear[12, 12] > 0 > linear[12, 14]
+    assert linear.sum() == pytest.approx(0, abs=1e-12)
+
+
+def test_equation_4_gives_the_papers_figure():
+    assert predicted_wavelength(Experiment.preset("stripes-1d").model) == pytest.approx(8.5, abs=0.05)
+
+
+def test_the_fast_optimiser_gives_one_result_for_any_number_of_threads():
+    experiment = Experiment.preset("orientation-large", network="70x61", updates=80)
+    one, three = (Simulation(experiment, threads=threads).train() for threads in (1, 3))
+    assert three._learner._threads == 3
+    assert_same_run(one.run, three.run)

@@ -1,0 +1,138 @@
+import csv
+import json
+import signal
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support import assert_same_run, gravel
+from vicon_core import Simulation, load_run
+from vicon_core.cli import main
+from vicon_core.experiment import preset_names
+
+SMALL_MAP = "orientation-map --set network=6x9 --set field=5 --set neighbourhood=3 --set updates=300"
+SWEEP = "sweep stripes-1d --vary neighbourhood=3,5 --seeds 2 --out out"
+
+
+@pytest.fixture
+def vicon(tmp_path, monkeypatch, capsys):
+    def run(command):
+        try:
+            code = main(command.split())
+        except SystemExit as stop:
+            code = stop.code
+        return code, *capsys.readouterr()
+
+    monkeypatch.chdir(tmp_path)
+    return run
+
+
+@pytest.fixture
+def _no_figures(monkeypatch):
+    monkeypatch.setattr("vicon_core.export.figure.save_figure", lambda *_: None)
+
+
+def test_presets_are_listed(vicon):
+    assert [line.split()[0] for line in vicon("presets")[1].splitlines()] == list(preset_names())
+
+
+def test_a_run_writes_everything_and_its_toml_runs_again_without_the_image(vicon, tmp_path):
+    Image.fromarray(gravel(99)).save("mine.png")
+    assert vicon(f"run {SMALL_MAP} --image mine.png --seed 4 --out a")[0] == 0
+    assert {"orientation.png", "fields.png", "encode.png", "objective.png"} < {
+        path.name for path in (tmp_path / "a").iterdir()
+    }
+    metrics = json.loads((tmp_path / "a/metrics.json").read_text())
+    assert metrics["updates"] == 300
+    assert metrics["train_seconds"] > 0
+    with np.load("a/arrays.npz") as arrays:
+        assert arrays["weights"].shape == arrays["references"].shape == (6, 9, 5, 5)
+        assert arrays["biases"].shape == arrays["ocularity"].shape == arrays["orientation"].shape == (6, 9)
+    (tmp_path / "mine.png").unlink()
+    assert vicon("run a/experiment.toml --out b")[0] == 0
+    assert_same_run(load_run("a/run.vicon"), load_run("b/run.vicon"))
+
+
+def test_a_patch_model_writes_its_basis_and_filters(vicon):
+    assert vicon("run topographic-ica --set network=4x5 --set patch=8 --set updates=1000 --out a")[0] == 0
+    with np.load("a/arrays.npz") as arrays:
+        assert arrays["basis"].shape == arrays["filters"].shape == (20, 8, 8)
+
+
+@pytest.mark.usefixtures("_no_figures")
+def test_a_saved_run_trains_on(vicon):
+    vicon(f"run {SMALL_MAP} --out a")
+    assert vicon("run a/run.vicon --set updates=500 --out b")[0] == 0
+    vicon(f"run {SMALL_MAP} --set updates=500 --out c")
+    assert_same_run(load_run("b/run.vicon"), load_run("c/run.vicon"))
+    assert "cannot change during a run" in vicon("run a/run.vicon --set field=3 --out d")[2]
+
+
+@pytest.mark.usefixtures("_no_figures")
+def test_nothing_is_overwritten_without_force(vicon):
+    vicon("run stripes-1d --out a")
+    code, _, message = vicon("run stripes-1d --seed 1 --out a")
+    assert (code, load_run("a/run.vicon").experiment.seed) == (1, 0)
+    assert "--force" in message
+    assert vicon("run stripes-1d --seed 1 --out a --force")[0] == 0
+    assert load_run("a/run.vicon").experiment.seed == 1
+
+
+def test_ctrl_c_saves_what_was_trained(vicon, monkeypatch):
+    advance = Simulation.advance
+
+    def interrupting(self, stop):
+        advance(self, stop)
+        if self.count > 500:
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(Simulation, "advance", interrupting)
+    code, _, message = vicon("run stripes-1d --out a")
+    assert code == 130
+    assert f"{load_run('a/run.vicon').latest.count} inputs are saved" in message
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("run stripes2d --out a", "Did you mean 'stripes-2d'"),
+        ("run stripes-1d --set stepp=1 --out a", "Did you mean 'step'"),
+        ("run stripes-1d --set model=1 --out a", "Unknown key"),
+        ("run stripes-1d --set step --out a", "KEY=VALUE"),
+        ("run stripes-1d --seed x --out a", "--seed"),
+        ("run stripes-1d --image gone.png --out a", "gone.png"),
+        ("run gone.toml --out a", "gone.toml"),
+        ("run gone.vicon --out a", "gone.vicon"),
+        ("run stripes-2d --set network=99999x99999 --out a", "GB of memory"),
+        ("run stripes-1d", "--out"),
+        ("sweep stripes-1d --out a", "one or two parameters"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_leaves_nothing(vicon, tmp_path, command, cause):
+    code, _, message = vicon(command)
+    assert code != 0
+    assert cause in message
+    assert message.count("\n") == 1
+    assert not list(tmp_path.iterdir())
+
+
+def test_all_twelve_figures_are_written(vicon, tmp_path):
+    assert vicon("figures --out a")[0] == 0
+    paths = sorted((tmp_path / "a").iterdir())
+    assert [int(path.name.split("-")[1]) for path in paths] == list(range(1, 13))
+    assert len({path.read_bytes() for path in paths}) == 12
+
+
+def test_a_sweep_resumes_where_it_stopped(vicon, tmp_path, monkeypatch):
+    from vicon_core import sweep
+
+    vicon(SWEEP)
+    table, ran, run_trial = tmp_path / "out/sweep.csv", [], sweep.run_trial
+    whole = table.read_text()
+    assert [row["neighbourhood"] for row in csv.DictReader(whole.splitlines())] == ["3", "5", "3", "5"]
+    table.write_text("\n".join(whole.splitlines()[:-1]))
+    monkeypatch.setattr(sweep, "run_trial", lambda *given: ran.append(given) or run_trial(*given))
+    assert vicon(SWEEP)[0] == 0
+    assert (len(ran), table.read_text()) == (1, whole)
+    assert "another sweep" in vicon(f"{SWEEP} --set step=0.02")[2]

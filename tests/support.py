@@ -1,0 +1,39 @@
+"""Small experiments and comparisons that several test files use."""
+
+import numpy as np
+
+from vicon_core import Experiment
+from vicon_core.inputs.bundled import bundled
+
+_PATCHES = {"patch": 8, "patches": 2000, "updates": 4000}
+SMALL = {
+    "line": Experiment.preset("stripes-1d-square"),
+    "sheet": Experiment.preset("stripes-2d-texture", network="14x19", updates=600),
+    "fast": Experiment.preset(
+        "orientation-map",
+        network="9x12",
+        field=7,
+        neighbourhood=5,
+        optimiser="fast",
+        rotate=True,
+        equalise=True,
+        updates=600,
+    ),
+    "pca": Experiment.preset("pca", **_PATCHES),
+    "sparse-coding": Experiment.preset("sparse-coding", units=50, gain_control=True, **_PATCHES),
+    "infomax": Experiment.preset("infomax", dimensions=23, **_PATCHES),
+    "topographic-ica": Experiment.preset("topographic-ica", network="5x7", dimensions=24, **_PATCHES),
+}
+
+
+def gravel(side=512):
+    return bundled("gravel").pixels[:side, :side]
+
+
+def assert_same_run(first, second):
+    assert first.latest.count == second.latest.count
+    assert first.latest.tally == second.latest.tally
+    np.testing.assert_array_equal(first.history, second.history)
+    assert first.latest.arrays.keys() == second.latest.arrays.keys()
+    for name, array in first.latest.arrays.items():
+        np.testing.assert_array_equal(array, second.latest.arrays[name], err_msg=name)
