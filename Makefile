@@ -29,8 +29,8 @@ bench: .venv/.bench qt-libraries
 pictures: .venv/.base qt-libraries
 	$(BIN)/python docs/regenerate.py
 
-bundle: .venv/.bundle qt-libraries
-	$(BIN)/python packaging/build.py
+bundle: qt-libraries
+	$(PYTHON) packaging/build.py
 
 check-wheel: qt-libraries
 	$(PYTHON) packaging/check_install.py
@@ -46,6 +46,6 @@ $(BIN)/python:
 	$(INSTALL) --editable .
 	@touch $@
 
-.venv/.dev .venv/.bench .venv/.bundle: .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.dev .venv/.bench: .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[$*]'
 	@touch $@ .venv/.base

@@ -90,7 +90,7 @@ class Canvas(pg.GraphicsView):
         )
 
     def _pick(self, item: PanelItem, x: float, y: float) -> None:
-        if changes := item.panel.pick(x, y):
+        if changes := item.shown.pick(x, y):
             self.picked.emit(changes)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -107,15 +107,15 @@ class Canvas(pg.GraphicsView):
         found = self._under(event.position())
         item = self._dragging or (found[1] if found else None)
         self.setCursor(
-            Qt.CursorShape.CrossCursor if item and item.panel.space else Qt.CursorShape.ArrowCursor
+            Qt.CursorShape.CrossCursor if item and item.shown.space else Qt.CursorShape.ArrowCursor
         )
         if item is None:
             self.hovered.emit("")
             return
         point = item.view.mapSceneToView(event.position())
-        self.hovered.emit(item.panel.describe(point.x(), 10 ** point.y() if item.panel.log_y else point.y()))
-        # Selecting opens the inspector, which moves the map from under the pointer; only the probe follows a drag.
-        if self._dragging and (item.panel.space == "image" or event.type() == QEvent.Type.MouseButtonPress):
+        self.hovered.emit(item.shown.describe(point.x(), 10 ** point.y() if item.shown.log_y else point.y()))
+        # Selecting opens the inspector, which may move the map; so only the probe follows a drag.
+        if self._dragging and (item.shown.space == "image" or event.type() == QEvent.Type.MouseButtonPress):
             self._pick(item, point.x(), point.y())
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -132,17 +132,17 @@ class Canvas(pg.GraphicsView):
             )
 
     def _zoom(self, item: PanelItem, factor: float, centre: QPointF) -> None:
-        if item.panel.image and (factor > 1 or item.view.viewRect().width() > _CLOSEST_ZOOM):
+        if item.shown.image and (factor > 1 or item.view.viewRect().width() > _CLOSEST_ZOOM):
             item.view.scaleBy((factor, factor), centre)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Arrows move the probe or the selection in the first panel that has one; + and − zoom."""
-        item = next((item for item in self.panels.values() if item.panel.space), None)
+        item = next((item for item in self.panels.values() if item.shown.space), None)
         if item and event.key() in _ARROWS:
-            (right, down), (x, y) = _ARROWS[Qt.Key(event.key())], item.panel.marked_point()
-            stride = item.view.viewRect().width() / 100 if item.panel.space == "image" else 1
+            (right, down), (x, y) = _ARROWS[Qt.Key(event.key())], item.shown.marked_point()
+            stride = item.view.viewRect().width() / 100 if item.shown.space == "image" else 1
             self._pick(item, x + right * stride, y + down * stride)
         elif item and event.text() in ("+", "-"):
-            self._zoom(item, 0.7 if event.text() == "+" else 1 / 0.7, QPointF(*item.panel.marked_point()))
+            self._zoom(item, 0.7 if event.text() == "+" else 1 / 0.7, QPointF(*item.shown.marked_point()))
         else:
             event.ignore()

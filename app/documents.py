@@ -89,7 +89,7 @@ class Documents(QObject):
 
     def _open_run(self, path: Path) -> None:
         def done(run: Run) -> None:
-            self._session.open_run(run, SavedAs(path, run.experiment, run.latest.count))
+            self._session.open_run(run, SavedAs.of(path, run))
             self._remember(path)
 
         self._session.jobs.start("Opening the run", lambda _: load_run(path), done)
@@ -113,7 +113,7 @@ class Documents(QObject):
         run = frame.scene.run
 
         def done(_: None) -> None:
-            self._session.mark_saved(frame.run_id, SavedAs(path, run.experiment, run.latest.count))
+            self._session.saved_as[frame.run_id] = SavedAs.of(path, run)
             self._remember(path)
             self._session.status.emit(f"Saved {path.name}.")
             self.saved.emit()
@@ -145,7 +145,10 @@ class Documents(QObject):
     def settle(self) -> bool:
         """Ask about each run that would be lost by closing. False if the user would rather stay."""
         for entry in self._session.work_at_risk():
-            text = f"Save “{entry.run.experiment.title}”, trained on {entry.run.latest.count:,} inputs, before closing?"
+            text = (
+                f"Save “{entry.run.experiment.title}”, trained on {entry.run.latest.count:,} inputs, "
+                "before closing?"
+            )
             answer = ask.question(
                 self._window, text, ask.Button.Save | ask.Button.Discard | ask.Button.Cancel, ask.Button.Save
             )

@@ -90,9 +90,11 @@ class Slider(Text):
     """With `continuous` off, a drag counts once, when it ends."""
 
     def __init__(self, parameter: Parameter, help: str, continuous: bool) -> None:
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, maximum=_SLIDER_STEPS, pageStep=20, singleStep=4, tracking=continuous
-        )
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(_SLIDER_STEPS)
+        self.slider.setPageStep(20)
+        self.slider.setSingleStep(4)
+        self.slider.setTracking(continuous)
         self.slider.setMinimumWidth(50)
         super().__init__(parameter, help, self.slider)
         self.line.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00015") + 8)

@@ -10,7 +10,7 @@ from vicon_core.errors import ViconError
 from vicon_core.parameters import Parameter, as_text
 
 from .editors import make_editor
-from .theme import PROBLEM, describe, icon, plain_label, tooltip
+from .theme import describe, icon, plain_label, problem_label, tooltip
 
 Apply = Callable[[str, Any], object]
 """Takes a key and its new value, and raises `ViconError` to refuse it."""
@@ -19,7 +19,7 @@ _GROUP_ORDER = ("", "Network", "Training", "Eyes", "Planes", "Images")
 
 
 class Row:
-    """A parameter's label and editor, the reason for a refusal, and a mark that restores the preset's value."""
+    """A parameter's label and editor, the reason for a refusal, and a button to restore it."""
 
     def __init__(self, parameter: Parameter, apply: Apply, parent: QWidget, for_run: bool) -> None:
         help = f"{parameter.help} In {parameter.unit}." if parameter.unit else parameter.help
@@ -34,11 +34,12 @@ class Row:
             if for_run and parameter.live
             else ""
         )
-        self.label = QLabel(parameter.label + suffix, toolTip=tooltip(help))
+        self.label = QLabel(parameter.label + suffix)
+        self.label.setToolTip(tooltip(help))
         self.label.setBuddy(self.editor)
-        self.problem = plain_label()
-        self.problem.setStyleSheet(f"color: {PROBLEM}")
-        self.revert = QToolButton(autoRaise=True, icon=icon("restore"))
+        self.problem = problem_label()
+        self.revert = QToolButton(autoRaise=True)
+        self.revert.setIcon(icon("restore"))
         self.revert.setFixedSize(20, 20)
         describe(self.revert, f"Restore {parameter.label}", "Go back to the preset's value.")
         for widget in (self.label, self.editor, self.problem, self.revert):

@@ -17,12 +17,17 @@ def preset_of(experiment: Experiment) -> Experiment | None:
     return preset if preset and preset.model.kind == experiment.model.kind else None
 
 
-def _same_until(count: int, *experiments: Experiment) -> bool:
+def _lies_on(earlier: Experiment, count: int, later: Experiment, later_count: int) -> bool:
+    """Whether the first moment is on the timeline that ends in the second."""
     first, second = (
         (e.model, e.images, e.seed, e.horizon or e.updates, [stage for stage in e.stages if stage.at < count])
-        for e in experiments
+        for e in (earlier, later)
     )
-    return first == second
+    return count <= later_count and first == second
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else None
 
 
 @dataclass(frozen=True)
@@ -32,19 +37,26 @@ class SavedAs:
     path: Path
     experiment: Experiment
     count: int
+    stamp: tuple[int, int] | None
+
+    @classmethod
+    def of(cls, path: Path, run: Run) -> "SavedAs":
+        return cls(path, run.experiment, run.latest.count, _stamp(path))
+
+    @property
+    def intact(self) -> bool:
+        """Nothing else has been written there since."""
+        return _stamp(self.path) == self.stamp
 
     def leads_to(self, run: Run) -> bool:
         """Whether `run` has only gone on from here, so that saving it over the file loses nothing."""
-        return self.count <= run.latest.count and _same_until(self.count, self.experiment, run.experiment)
+        return _lies_on(self.experiment, self.count, run.experiment, run.latest.count) and self.intact
 
     def covers(self, run: Run) -> bool:
-        """Whether `run` is a moment on the file's own timeline."""
-        return run.latest.count <= self.count and _same_until(
-            run.latest.count, self.experiment, run.experiment
-        )
+        return _lies_on(run.experiment, run.latest.count, self.experiment, self.count) and self.intact
 
     def holds(self, run: Run) -> bool:
-        return (self.count, self.experiment) == (run.latest.count, run.experiment)
+        return (self.count, self.experiment) == (run.latest.count, run.experiment) and self.intact
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +82,9 @@ class Entry:
         parts = ("model", "images", "stages")
         own = preset is None or any(getattr(experiment, part) != getattr(preset, part) for part in parts)
         return own or self.long or self.saved_as is not None
+
+    def covers(self, run: Run) -> bool:
+        return _lies_on(run.experiment, run.latest.count, self.run.experiment, self.run.latest.count)
 
     @property
     def size(self) -> int:

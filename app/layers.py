@@ -12,6 +12,7 @@ from vicon_core.views.colours import LINES, lookup_table
 from vicon_core.views.plot import Curve, Image, Outline, Points
 
 _SYMBOLS = {"dot": ("o", 7), "speck": ("o", 4), "plus": ("o", 8), "minus": ("s", 7)}
+_MOST_POINTS = 4000
 _CRISP_FROM = 2.5
 
 
@@ -46,8 +47,13 @@ class CurveItem(pg.PlotCurveItem):
     def show_layer(self, layer: Curve, log_y: bool, weight: float) -> None:
         style = Qt.PenStyle.DashLine if layer.dashed else Qt.PenStyle.SolidLine
         pen = pg.mkPen(LINES[layer.colour], width=1.6 * weight, style=style)
+        shown = np.s_[:: 1 + len(layer.x) // _MOST_POINTS]
         self.setData(
-            layer.x, _heights(layer.y, log_y), pen=pen, connect="finite", antialias=len(layer.x) < 2000
+            layer.x[shown],
+            _heights(layer.y[shown], log_y),
+            pen=pen,
+            connect="finite",
+            antialias=len(layer.x) < 2000,
         )
         if layer.spread is not None:
             known, tint = np.isfinite(layer.y), QColor(LINES[layer.colour])

@@ -91,6 +91,21 @@ def _route_trouble(window: "MainWindow") -> None:
     sys.excepthook = report
 
 
+def _open_files_from_finder(application: "QApplication", window: "MainWindow") -> None:
+    """macOS passes a double-clicked file as an event, not as an argument."""
+    from PySide6.QtCore import QEvent, QObject
+    from PySide6.QtGui import QFileOpenEvent
+
+    class Opener(QObject):
+        def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+            if isinstance(event, QFileOpenEvent):
+                window.documents.open_paths([Path(event.file())])
+            return False
+
+    if sys.platform == "darwin":
+        application.installEventFilter(Opener(application))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="vicon-explorer", description="Open the VICON Explorer window.")
     parser.add_argument(
@@ -106,8 +121,8 @@ def main() -> int:
 
     window = MainWindow()
     _route_trouble(window)
+    _open_files_from_finder(application, window)
     window.show()
-    application.processEvents()
     window.begin(files)
     return application.exec()
 

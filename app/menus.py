@@ -320,12 +320,8 @@ class Menus:
         self._add("about", "&About", "The version, and what to cite.", partial(show_about, self._window))
 
     def _toolbar(self) -> None:
-        bar = QToolBar(
-            "Toolbar",
-            objectName="toolbar",
-            movable=False,
-            toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon,
-        )
+        bar = QToolBar("Toolbar", movable=False, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar.setObjectName("toolbar")
         bar.toggleViewAction().setVisible(False)
         for name in _TOOLBAR:
             if name is None:

@@ -43,7 +43,7 @@ class _Axis(pg.AxisItem):
 class PanelItem(QGraphicsWidget):
     def __init__(self, font: QFont, ink: QColor, weight: float) -> None:
         super().__init__()
-        self.panel, self._cell, self._laid_out = Panel("", {}), QRectF(), object()
+        self.shown, self._cell, self._laid_out = Panel("", {}), QRectF(), object()
         self._metrics, self._weight = QFontMetrics(font), weight
         self._items: dict[str, Any] = {}
         self._ranges: object = None
@@ -74,7 +74,7 @@ class PanelItem(QGraphicsWidget):
         self._legend.document().setDocumentMargin(0)
 
     def show_panel(self, panel: Panel) -> None:
-        self.panel = panel
+        self.shown = panel
         for key in [
             key
             for key, item in self._items.items()
@@ -95,7 +95,7 @@ class PanelItem(QGraphicsWidget):
 
     def show_all(self) -> None:
         """Set the axes to the panel's own ranges, undoing any zoom."""
-        panel, (x_range, y_range) = self.panel, self.panel.ranges
+        panel, (x_range, y_range) = self.shown, self.shown.ranges
         y_range = tuple(np.log10(y_range)) if panel.log_y else y_range
         limits = (*x_range, *y_range) if panel.image else [None] * 4
         self.view.setLimits(**dict(zip(("xMin", "xMax", "yMin", "yMax"), limits, strict=True)))
@@ -111,7 +111,7 @@ class PanelItem(QGraphicsWidget):
 
     def _show_legend(self) -> None:
         entries = []
-        for layer in self.panel.layers.values():
+        for layer in self.shown.layers.values():
             if not isinstance(layer, Image) and layer.label:
                 mark, colour = legend_mark(layer)
                 label = html.escape(layer.label).replace(" ", "&nbsp;")
@@ -143,7 +143,7 @@ class PanelItem(QGraphicsWidget):
             self._key_axis.setTicks([list(image.key_ticks.items())] if image.key_ticks else None)
 
     def _lay_out(self) -> None:
-        panel, cell, image = self.panel, self._cell, self.panel.image
+        panel, cell, image = self.shown, self._cell, self.shown.image
         shape = (
             cell,
             panel.title,
@@ -160,7 +160,7 @@ class PanelItem(QGraphicsWidget):
             self._show_key(image)
 
     def _position(self) -> None:
-        panel, cell, image, line = self.panel, self._cell, self.panel.image, self._metrics.height()
+        panel, cell, image, line = self.shown, self._cell, self.shown.image, self._metrics.height()
         has_axes, has_key = bool(panel.layers and (panel.x_label or not image)), bool(image and image.key)
         ticks = self._metrics.horizontalAdvance("0000" if image else "-0.000") + 8
         key_ticks = self._metrics.horizontalAdvance("135° —" if image and image.key_ticks else "-0.00") + 10

@@ -99,33 +99,22 @@ class Session(QObject):
     def entry(self, frame: Frame) -> Entry:
         return Entry(frame.scene.run, frame.seconds, self.saved_as.get(frame.run_id))
 
-    def mark_saved(self, run_id: int, saved_as: SavedAs) -> None:
-        # The file no longer holds any other run that was saved there.
-        self.saved_as = {
-            known: saved for known, saved in self.saved_as.items() if saved.path != saved_as.path
-        }
-        self.saved_as[run_id] = saved_as
-
     def work_at_risk(self) -> list[Entry]:
         """The current run if it is worth keeping, and any long run that only Undo or Pin holds."""
-        current = [entry for entry in ([self.entry(self.frame)] if self.frame else []) if entry.worth_keeping]
+        at_risk = [entry for entry in ([self.entry(self.frame)] if self.frame else []) if entry.worth_keeping]
         earlier = [
             *self.history.undo,
             *self.history.redo,
             *([self.entry(self.pinned)] if self.pinned else []),
         ]
-        at_risk = list(current)
         for entry in sorted(earlier, key=lambda entry: -entry.run.latest.count):
-            safe = [
-                *self.saved_as.values(),
-                *(SavedAs(Path(), kept.run.experiment, kept.run.latest.count) for kept in at_risk),
-            ]
-            if entry.long and not any(saved.covers(entry.run) for saved in safe):
+            kept: list[SavedAs | Entry] = [*self.saved_as.values(), *at_risk]
+            if entry.long and not any(other.covers(entry.run) for other in kept):
                 at_risk.append(entry)
         return at_risk
 
     def drawing(self) -> Callable[..., Plot]:
-        """A function that draws any view as things stand now, beside the pinned run's. Any thread may call it."""
+        """A function for any thread, which draws a view as things stand now, beside the pinned run's."""
         scene, pinned = self.scene, self.pinned and replace(self.pinned.scene, state=self.view_state)
         assert scene
 

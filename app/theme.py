@@ -85,6 +85,13 @@ def plain_label(text: str = "", *, quiet: bool = False) -> QLabel:
     return label
 
 
+def problem_label() -> QLabel:
+    label, palette = plain_label(), QPalette()
+    palette.setColor(_Role.WindowText, QColor(PROBLEM))
+    label.setPalette(palette)
+    return label
+
+
 def button(text: str, help: str, clicked: Callable[[], object], icon_name: str = "") -> QPushButton:
     made = QPushButton(text, autoDefault=False)
     if icon_name:

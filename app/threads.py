@@ -1,4 +1,4 @@
-"""Background work other than training: the painter, and cancellable jobs. Results come back on the GUI thread."""
+"""The painter and cancellable jobs. Their results come back on the GUI thread."""
 
 import threading
 from collections.abc import Callable

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QMenu, QTabWidget, QWidget
 
 from vicon_core.experiment import Experiment
 
@@ -88,8 +88,9 @@ class MainWindow(QMainWindow):
             "Measures": self.measures,
             "Stages": self.stages,
         }
-        self.docks = {title: QDockWidget(title, self, objectName=title) for title in contents}
+        self.docks = {title: QDockWidget(title, self) for title in contents}
         for title, content in contents.items():
+            self.docks[title].setObjectName(title)
             self.docks[title].setWidget(content)
         self.docks["Neuron"].toggleViewAction().toggled.connect(self._deselect)
 
@@ -151,6 +152,18 @@ class MainWindow(QMainWindow):
         entry = self.session.frame and self.session.entry(self.session.frame)
         name = entry.saved_as.path.name if entry and entry.saved_as else self.session.experiment.title
         self.setWindowTitle(f"{name}{' •' if entry and entry.worth_keeping else ''} – VICON Explorer")
+
+    def event(self, event: QEvent) -> bool:
+        # Space runs and pauses, but must still work a button or tick box that has the focus.
+        is_space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        if (
+            is_space
+            and event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(self.focusWidget(), QAbstractButton)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -4,6 +4,7 @@ import csv
 import os
 import signal
 import sys
+import time
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -46,7 +47,8 @@ def run(options: Namespace) -> None:
         simulation = Simulation(load_run(options.source)).change(**_changes(options))
         if simulation.finished:
             _note(
-                f"This run has reached its stopping point. To train on, --set updates= above {simulation.count}."
+                "This run has reached its stopping point. To train on, --set updates= above "
+                f"{simulation.count}."
             )
     else:
         simulation = Simulation(_experiment(options))
@@ -64,7 +66,8 @@ def run(options: Namespace) -> None:
         )
     save_results(simulation, options.out)
     print(
-        f"{simulation.count:,} inputs; trained for {simulation.train_seconds:.2f} s. Results are in {options.out}."
+        f"{simulation.count:,} inputs; trained for {simulation.train_seconds:.2f} s. Results are in "
+        f"{options.out}."
     )
 
 
@@ -72,31 +75,14 @@ def sweep(options: Namespace) -> None:
     from .export.figure import save_figure
 
     vary = {key: values.split(",") for key, values in _pairs(options.vary, "--vary").items()}
-    if options.source == _READY_MADE_SWEEP:
-        base, ready, seeds = equation_4()
-        plan = Sweep(
-            base.with_changes(**_changes(options)),
-            vary or ready,
-            seeds if options.seeds is None else options.seeds,
-        )
-    else:
-        plan = Sweep(_experiment(options), vary, 3 if options.seeds is None else options.seeds)
+    _, usual_vary, usual_seeds = equation_4() if options.source == _READY_MADE_SWEEP else (None, {}, 3)
+    plan = Sweep(
+        _experiment(options), vary or usual_vary, usual_seeds if options.seeds is None else options.seeds
+    )
     table, figure = options.out / "sweep.csv", options.out / "sweep.png"
     outcomes = [] if options.force else _finished_trials(plan, table)
     _claim([] if outcomes else [table, figure], options)
-    with (
-        _progress(len(plan.trials), "runs", len(outcomes)) as bar,
-        closing(plan.run(skip={o.trial.id for o in outcomes})) as coming,
-    ):
-        try:
-            for outcome in coming:
-                outcomes.append(outcome)
-                write_csv(table, plan.table(outcomes))
-                bar.update()
-        except KeyboardInterrupt:
-            raise KeyboardInterrupt(
-                f"{len(outcomes)} runs are in {table}. The same command resumes."
-            ) from None
+    _sweep_into(table, plan, outcomes)
     failures = [outcome.error for outcome in outcomes if outcome.error]
     if len(failures) < len(outcomes):
         measure = options.measure or leading_measure(outcomes)
@@ -107,6 +93,24 @@ def sweep(options: Namespace) -> None:
             f"{len(failures)} of {len(outcomes)} runs failed; see {table}. The first: {failures[0]}"
         )
     print(f"{len(outcomes)} runs are in {table}.")
+
+
+def _sweep_into(table: Path, plan: Sweep, outcomes: list[Outcome]) -> None:
+    """Add to `outcomes`, writing the table as they come, but at most once a second."""
+    coming, written = plan.run(skip={outcome.trial.id for outcome in outcomes}), 0.0
+    try:
+        with _progress(len(plan.trials), "runs", len(outcomes)) as bar, closing(coming):
+            for outcome in coming:
+                outcomes.append(outcome)
+                bar.update()
+                if time.monotonic() > written + 1:
+                    write_csv(table, plan.table(outcomes))
+                    written = time.monotonic()
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(f"{len(outcomes)} runs are in {table}. The same command resumes.") from None
+    finally:
+        if outcomes:
+            write_csv(table, plan.table(outcomes))
 
 
 def _finished_trials(plan: Sweep, table: Path) -> list[Outcome]:
@@ -141,6 +145,8 @@ def _experiment(options: Namespace) -> Experiment:
     images = as_pictures(options.image, _note)
     if source.lower().endswith(".vicon"):
         experiment = load_run(source).experiment
+    elif source == _READY_MADE_SWEEP:
+        experiment = equation_4()[0]
     elif source in preset_names() or not (Path(source).suffix or Path(source).is_file()):
         experiment = Experiment.preset(source)
     else:

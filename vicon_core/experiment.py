@@ -101,6 +101,9 @@ class Experiment(Settings):
 
     def with_changes(self, **changes: Any) -> Self:
         """A copy with other values for any of its own or its model's parameters."""
+        images = changes.get("images", ())
+        if not (isinstance(images, tuple) and all(isinstance(image, Picture) for image in images)):
+            return self.with_images(changes.pop("images"), **changes)
         refuse_unknown(changes, [*self.all_parameters(), *type(self).model_fields])
         for_model = {key: changes.pop(key) for key in self.model.parameters() if key in changes}
         model = self.model.with_changes(**for_model) if for_model else self.model
@@ -114,6 +117,14 @@ class Experiment(Settings):
         pictures = as_pictures(images)
         suited = self.model.for_own_images(pictures, changes) if pictures and pictures != self.images else {}
         return self.with_changes(**{**suited, **changes, "images": pictures})
+
+    def stopping_at(self, count: int) -> Self:
+        """The same course of training, with another stopping point."""
+        return (
+            self
+            if count == self.updates
+            else self.with_changes(updates=count, horizon=self.horizon or self.updates)
+        )
 
     def with_stage(self, at: int, **changes: Any) -> Self:
         return self.with_stages([*self.stages, Stage.checked({"at": at, "changes": changes})])
@@ -129,7 +140,9 @@ class Experiment(Settings):
 
     def to_toml(self) -> str:
         """Users' images appear by name and hash, never by path."""
-        table = {key: value for key, value in self if isinstance(value, str | int) and value != ""}
+        table: dict[str, Any] = {
+            key: value for key, value in self if isinstance(value, str | int) and value != ""
+        }
         table["images"] = [
             picture.name if picture.bundled else {"name": picture.name, "sha256": picture.digest}
             for picture in self.images

@@ -46,6 +46,7 @@ class Simulation:
         self._threads, self._chunk = threads or cores(), 1
         self._history: list[tuple[float, float]] = []
         self._checkpoints: list[Snapshot] = []
+        self._snapshot: Snapshot | None = None
         self._latest: Snapshot | None = None  # set while we are back in time
         if isinstance(source, Run):
             self._check_fit(source)
@@ -106,8 +107,8 @@ class Simulation:
         """Move the stopping point, or change live parameters from now on."""
         experiment = self.experiment
         if "updates" in changes:
-            horizon = experiment.horizon or (experiment.updates if self.count or self._latest else 0)
-            experiment = experiment.with_changes(updates=changes.pop("updates"), horizon=horizon)
+            moved = experiment.with_changes(updates=changes.pop("updates"))
+            experiment = experiment.stopping_at(moved.updates) if self.count or self._latest else moved
         for key in changes.keys() & experiment.parameters().keys():
             raise ViconError(f"{key} cannot change during a run.")
         return self.reschedule(experiment.with_stage(self.count, **changes) if changes else experiment)
@@ -159,7 +160,7 @@ class Simulation:
         snapshot = snapshot or Snapshot(0, self.model.start())
         self._learner = self.model.learner(snapshot.arrays, _horizon(self.experiment), self._threads)
         self.count, self._tally = snapshot.count, snapshot.tally
-        self._snapshot: Snapshot | None = snapshot
+        self._snapshot = snapshot
 
     def _step(self, stop: int) -> None:
         start, record = self.count, next_record(self.count)

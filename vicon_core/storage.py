@@ -109,7 +109,8 @@ def _read_run(archive: zipfile.ZipFile) -> Run:
 def load_experiment(path: str | Path, known: Callable[[str], Iterable[Picture]] = lambda _: ()) -> Experiment:
     """From a TOML file or an exported PNG.
 
-    An image given by hash is sought among those that `known` gives for the hash, beside the file, and in a `run.vicon` there.
+    An image given by hash is sought among those that `known` gives for the hash, beside the file,
+    and in a `run.vicon` there.
     """
     path, by_digest = Path(path), dict[str, Picture]()
 
@@ -155,6 +156,7 @@ def _by_digest(name: str, digest: str, folder: Path, by_digest: dict[str, Pictur
         by_digest |= {picture.digest: picture for picture in load_run(folder / RUN_NAME).experiment.images}
     if digest not in by_digest:
         raise ViconError(
-            f"It needs the image {name}, with the same pixels as before. Put that beside it, or open it first."
+            f"It needs the image {name}, with the same pixels as before. Put that beside it, or "
+            "open it first."
         )
     return by_digest[digest]

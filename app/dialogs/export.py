@@ -68,7 +68,8 @@ class ExportDialog(FigureDialog):
         )
 
     def export(self) -> None:
-        figures, suffix, experiment = self._figures(), self.choices.format, self.scene.experiment
+        figures, suffix = self._figures(), self.choices.format
+        experiment = self.scene.experiment.stopping_at(self.scene.snapshot.count)
         style, limits = dict(self.own_style), self.limits
         if len(figures) == 1:
             place = ask.file_to_save(

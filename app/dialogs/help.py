@@ -14,7 +14,8 @@ _ABOUT = f"""<h3>VICON Explorer {__version__}</h3>
 <p>VICON is from S. P. Luttrell, “The Emergence of Dominance Stripes and Orientation Maps in a Network of
 Firing Neurons”, in R. Baddeley, P. Hancock and P. Földiák (eds), <i>Information Theory and the Brain</i>,
 Cambridge University Press, 1999. Please cite it, with this program's version.</p>
-<p>The other models follow Olshausen and Field (1996), Bell and Sejnowski (1995), and Hyvärinen and Hoyer (2001).</p>
+<p>The other models follow Olshausen and Field (1996), Bell and Sejnowski (1995),
+and Hyvärinen and Hoyer (2001).</p>
 <p>MIT licence. The bundled images are CC0 or in the public domain, by way of scikit-image.</p>"""
 
 
@@ -31,7 +32,8 @@ class Tutorial(QDialog):
         self.setWindowTitle("Tutorial")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(720, 660)
-        self.browser = QTextBrowser(accessibleName="Tutorial")
+        self.browser = QTextBrowser()
+        self.browser.setAccessibleName("Tutorial")
         self.browser.document().setDocumentMargin(18)
         self.browser.setSource(QUrl.fromLocalFile(str(files("vicon_tutorial") / "README.md")))
         self.setLayout(box(self.browser))

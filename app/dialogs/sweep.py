@@ -231,7 +231,10 @@ class SweepDialog(QDialog):
             failure = next(
                 (f" Some failed: {outcome.error}" for outcome in self.outcomes if outcome.error), ""
             )
-            text = f"{len(self.outcomes)} of {len(self.sweep.trials)} runs of “{self.sweep.trials[0].experiment.title}”. Click a map to open it.{failure}"
+            text = (
+                f"{len(self.outcomes)} of {len(self.sweep.trials)} runs of "
+                f"“{self.sweep.trials[0].experiment.title}”. Click a map to open it.{failure}"
+            )
         self.message.setText(text)
 
     def _open_trial(self, trial_id: str) -> None:

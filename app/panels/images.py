@@ -22,11 +22,10 @@ class ImagePanel(QWidget):
         self._session, self._shelf = session, shelf
         self._probing: Job | None = None
         self._items: list[Item | None] = []
-        self.list = QListWidget(
-            viewMode=QListWidget.ViewMode.IconMode,
-            movement=QListWidget.Movement.Static,
-            uniformItemSizes=True,
-        )
+        self.list = QListWidget()
+        self.list.setViewMode(QListWidget.ViewMode.IconMode)
+        self.list.setMovement(QListWidget.Movement.Static)
+        self.list.setUniformItemSizes(True)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.list.setIconSize(QSize(_ICON_SIDE, _ICON_SIDE))

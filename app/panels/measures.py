@@ -48,7 +48,9 @@ def _sections(scenes: list[Scene]) -> dict[str, Rows]:
 class MeasurePanel(LiveWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(session, interval=1)
-        self.tree = QTreeWidget(rootIsDecorated=False, indentation=0, alternatingRowColors=True)
+        self.tree = QTreeWidget()
+        self.tree.setIndentation(0)
+        self.tree.setAlternatingRowColors(True)
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.tree.header().setMinimumSectionSize(30)

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar
 
 from ..session import Notice, Session
-from ..theme import box, button, describe, plain_label
+from ..theme import PROBLEM, box, button, describe, plain_label
 
 _STATUS_MILLISECONDS = 8000
 _PATIENCE_MILLISECONDS = 250
@@ -15,11 +16,11 @@ _PATIENCE_MILLISECONDS = 250
 
 class NoticeBar(QFrame):
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="notice")
+        super().__init__()
         self.text = plain_label()
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setMinimumWidth(100)
-        self._actions, self._stale_once_started = box(across=True), False
+        self._actions, self._is_problem = box(across=True), False
         self.setLayout(
             box(
                 self.text,
@@ -32,13 +33,10 @@ class NoticeBar(QFrame):
         )
         self.hide()
         session.notice.connect(self.show_notice)
-        session.started.connect(lambda: self._stale_once_started and self.hide())
+        session.started.connect(lambda: self.setHidden(self.isHidden() or self._is_problem))
 
     def show_notice(self, notice: Notice) -> None:
-        self._stale_once_started = notice.is_problem
-        self.setStyleSheet(
-            f"#notice {{ background: rgba({'217, 83, 79' if notice.is_problem else '59, 143, 212'}, 50) }}"
-        )
+        self._is_problem = notice.is_problem
         self.text.setText(notice.text)
         while item := self._actions.takeAt(0):
             if old := item.widget():
@@ -47,6 +45,12 @@ class NoticeBar(QFrame):
         for label, action in notice.actions:
             self._actions.addWidget(button(label, label, partial(self._choose, action)))
         self.show()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        tint = QColor(PROBLEM) if self._is_problem else self.palette().highlight().color()
+        tint.setAlpha(50)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), tint)
 
     def _choose(self, action: Callable[[], object]) -> None:
         self.hide()

@@ -39,9 +39,9 @@ class RunForm(QWidget):
         preset = preset_of(experiment)
         values = experiment.values_at(count)
         # Training further pins the horizon; that is no change of the user's.
-        usual = preset and preset.values_at(count) | (
-            {"horizon": preset.updates} if experiment.horizon == preset.updates else {}
-        )
+        usual = preset.values_at(count) if preset else values
+        if preset and experiment.horizon == preset.updates:
+            usual["horizon"] = experiment.horizon
         self.form.show_values(values, experiment.model.idle(len(experiment.images)), usual)
 
 
@@ -85,7 +85,8 @@ class PresetPanel(QWidget):
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)

@@ -7,7 +7,7 @@ from vicon_core.experiment import Stage
 from vicon_core.parameters import as_text
 
 from ..session import Session
-from ..theme import PROBLEM, box, button, describe, plain_label
+from ..theme import box, button, describe, problem_label
 
 
 class StagePanel(QWidget):
@@ -26,8 +26,7 @@ class StagePanel(QWidget):
             "Stages",
             "Each row changes one parameter from some input onwards. Changes made mid-run appear here.",
         )
-        self.problem = plain_label()
-        self.problem.setStyleSheet(f"color: {PROBLEM}")
+        self.problem = problem_label()
         self.add = button("Add", "Add a row at the present moment.", self._add)
         self.remove = button(
             "Remove", "Remove the current row.", lambda: self.table.removeRow(self.table.currentRow())

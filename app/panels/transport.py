@@ -36,7 +36,8 @@ class Timeline(QWidget):
         describe(
             self.slider,
             "Timeline",
-            "Drag to go back through the run. Training on from there starts a new branch; Undo returns to the old.",
+            "Drag to go back through the run. Training on from there starts a new branch; Undo "
+            "returns to the old.",
         )
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedHeight(5)

@@ -20,9 +20,8 @@ class ViewTabs(QWidget):
         describe(self.bar, "Views", "The views of this run.")
         self.pane = ViewPane(session)
         self.more_menu = QMenu("More &Views", self, toolTipsVisible=True)
-        more = QToolButton(
-            text="More views ", autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup
-        )
+        more = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        more.setText("More views ")
         more.setMenu(self.more_menu)
         describe(more, "More views", "Theory and measurements, each in a tab of its own.")
         column = box(box(self.bar, more, across=True, grow=self.bar), self.pane, grow=self.pane)

@@ -145,6 +145,30 @@ def test_saving_a_branch_does_not_overwrite_the_file_unasked(app, tmp_path):
     assert (tmp_path / "a.vicon").read_bytes() == saved
 
 
+def test_a_file_that_something_else_has_replaced_is_not_overwritten_unasked(app, tmp_path):
+    app.start(SMALL["fast"])
+    app.do("save", tmp_path / "a.vicon")
+    app.settle()
+    (tmp_path / "a.vicon").write_text("another run")
+    app.do("save")
+    app.settle()
+    assert (tmp_path / "a.vicon").read_text() == "another run"
+    assert app.session.work_at_risk()
+
+
+def test_a_png_from_part_way_restores_that_moment(app, tmp_path):
+    app.start(SMALL["fast"])
+    app.window.timeline.slider.setValue(333)
+    app.settle()
+    app.do("export", tmp_path / "a.png")
+    app.dialog(ExportDialog).export_button.click()
+    app.do("seed")
+    app.settle()
+    app.do("restore", tmp_path / "a.png")
+    app.settle()
+    assert_same_run(app.session.scene.run, Simulation(SMALL["fast"]).train(333).run)
+
+
 def test_a_damaged_run_is_refused_and_the_current_one_stays(app, tmp_path):
     app.start(SMALL["line"])
     (tmp_path / "a.vicon").write_text("x")

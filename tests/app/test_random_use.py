@@ -6,8 +6,26 @@ from PySide6.QtWidgets import QApplication, QDialog
 from tests.support import SMALL
 from vicon_core import Simulation
 
-COMMANDS = "play step further reset seed undo redo next previous pin inspect stages measures layout methods save paste".split()
-SLOW_COMMANDS = "export development present sweep dark light copy".split()
+COMMANDS = [
+    "play",
+    "step",
+    "further",
+    "reset",
+    "seed",
+    "undo",
+    "redo",
+    "next",
+    "previous",
+    "pin",
+    "inspect",
+    "stages",
+    "measures",
+    "layout",
+    "methods",
+    "save",
+    "paste",
+]
+SLOW_COMMANDS = ["export", "development", "present", "sweep", "dark", "light", "copy"]
 VALUES = ["3", "5", "9", "4", "7x12", "1x20", "0.5", "0.02", "1", "0", "-1", "auto", "", "<b>", "nan"]
 
 

@@ -156,6 +156,15 @@ def test_the_layout_is_remembered_and_can_be_reset(open_window):
     assert second.window.docks["Progress"].isVisible()
 
 
+def test_space_works_a_tick_box_that_has_the_focus(app):
+    app.start(SMALL["sheet"])
+    tick_box = app.form.rows["normalise"].editor.box
+    tick_box.setFocus()
+    app.qtbot.keyClick(tick_box, Qt.Key.Key_Space)
+    app.settle()
+    assert (app.session.count, app.session.scene.settings.normalise) == (600, False)
+
+
 def test_the_plots_follow_the_theme(app):
     app.start(SMALL["line"])
     for theme, corner in (("dark", 30), ("light", 255)):

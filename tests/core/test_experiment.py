@@ -9,7 +9,8 @@ from vicon_core import Experiment, ViconError
 from vicon_core.experiment import preset_names
 from vicon_core.storage import load_experiment
 
-TEXT = 'seed = 3\nimages = ["pictures/a b.png"]\n\n[model]\nnetwork = "12x20"\n\n[[stages]]\nat = 50\nstep = 0.02\n'
+TEXT = 'seed = 3\nimages = ["pictures/a b.png"]\n\n[model]\nnetwork = "12x20"\n\n'
+TEXT += "[[stages]]\nat = 50\nstep = 0.02\n"
 
 
 @pytest.mark.parametrize("name", preset_names())
@@ -65,6 +66,12 @@ def test_own_images_get_their_own_preprocessing_unless_told_otherwise():
     )
     assert switches(two_eyes.with_images(gravel())) == ("auto", False, False)
     assert switches(two_eyes.with_images(gravel(), sources="1")) == ("auto", True, True)
+
+
+def test_images_given_as_a_change_are_treated_alike():
+    assert Experiment.preset("orientation-map", images="brick") == Experiment.preset(
+        "orientation-map"
+    ).with_images(["brick"])
 
 
 def test_stages_merge_in_order_and_hold_only_live_parameters():

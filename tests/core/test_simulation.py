@@ -128,7 +128,20 @@ ODD = st.sampled_from([1, 3, 5, 9, 21])
         }
         | within_limits(
             SMALL["sheet"],
-            *"leakage_sigma step rate optimiser edges eye_correlation left_brightness left_blur rearing normalise rotate equalise".split(),
+            *[
+                "leakage_sigma",
+                "step",
+                "rate",
+                "optimiser",
+                "edges",
+                "eye_correlation",
+                "left_brightness",
+                "left_blur",
+                "rearing",
+                "normalise",
+                "rotate",
+                "equalise",
+            ],
         )
     ),
     st.sampled_from([[], ["gravel"], ["camera", "noise:30"]]),

@@ -30,7 +30,8 @@ def amplitude_tuning(field: np.ndarray, angles: np.ndarray, frequencies: np.ndar
 def summarise(filters: np.ndarray, pools: np.ndarray) -> dict[str, float]:
     """Medians over complex cells, each tried with gratings of its central filter's frequency.
 
-    As the phase drifts, energy is F0 + F2 cos(2φ + c); F2 / F0 is 1 for a lone filter, and 0 if phase is ignored.
+    As the phase drifts, energy is F0 + F2 cos(2φ + c).
+    F2 / F0 is 1 for a lone filter, and 0 if phase is ignored.
     """
     modulation, variance = [], []
     for pool, frequency in zip(pools, spectral_peaks(filters)[1], strict=True):

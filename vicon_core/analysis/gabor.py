@@ -75,8 +75,8 @@ def fit(patches: np.ndarray) -> GaborFits:
     norms = np.linalg.norm(patches.reshape(len(patches), -1), axis=1, keepdims=True) + 1e-30
     targets = (patches.reshape(len(patches), -1) / norms).astype(np.float32)
     # Below a quarter of a cycle a patch, frequency and amplitude trade off without end.
-    lowest = np.float32([-1, -1, -np.inf, np.pi / 2 / side, 0.5 / side, 0.5 / side, -9, -9])
-    highest = np.float32([side, side, np.inf, 1.42 * np.pi, 2, 2, 9, 9])
+    lowest = np.array([-1, -1, -np.inf, np.pi / 2 / side, 0.5 / side, 0.5 / side, -9, -9], np.float32)
+    highest = np.array([side, side, np.inf, 1.42 * np.pi, 2, 2, 9, 9], np.float32)
     guess = np.clip(_first_guess(patches, targets, y, x), lowest, highest)
     value, derivatives = _evaluate(guess, y, x)
     missed, damping = np.square(targets - value).sum(1), np.full(len(patches), 0.1, np.float32)

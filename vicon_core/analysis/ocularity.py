@@ -2,6 +2,9 @@
 
 import numpy as np
 
+LEAST_SIDE = 8
+"""A narrower sheet is all edge."""
+
 
 def pixel_classes(field: tuple[int, ...], sources: int) -> np.ndarray:
     """(pixels, sources): marks the pixels of a field that lie on every `sources`-th diagonal."""
@@ -56,6 +59,6 @@ def summarise(shares: np.ndarray) -> dict[str, float]:
     if deviation > 0 and shares[1].std() > 0:
         summary["squareness"] = float(abs(left).mean()) / deviation
         summary["eye_phase"] = float(np.corrcoef(shares[0].ravel(), shares[1].ravel())[0, 1])
-    if min(left.shape) >= 8:
+    if min(left.shape) >= LEAST_SIDE:
         summary["edge_measure"] = edge_measure(left_minus_others(shares))
     return summary

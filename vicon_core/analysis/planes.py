@@ -1,4 +1,4 @@
-"""What units make of a stack of planes: colour, two eyes, or motion. Stacks are (units, planes, side, side)."""
+"""What units make of colour, two eyes, or motion. Stacks are (units, planes, side, side)."""
 
 import numpy as np
 

@@ -5,10 +5,10 @@ import numpy as np
 
 def radial_spectrum(sheet: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Frequencies in cycles a neuron, and the mean power at each. The sheet may be complex."""
-    side = max(sheet.shape)
     # Padding a small sheet samples its spectrum finely enough to place the peak.
-    fine = side * max(1, (512 if min(sheet.shape) == 1 else 128) // side)
-    shape = [1 if length == 1 else fine for length in sheet.shape]
+    wanted = 512 if min(sheet.shape) == 1 else 128
+    shape = [1 if side == 1 else side * max(1, wanted // max(sheet.shape)) for side in sheet.shape]
+    fine = max(shape)
     is_real = np.isrealobj(sheet)
     power = abs((np.fft.rfft2 if is_real else np.fft.fft2)(sheet - sheet.mean(), shape)) ** 2
     across = (np.fft.rfftfreq if is_real else np.fft.fftfreq)(shape[1])
@@ -28,7 +28,7 @@ def peak_wavelength(frequencies: np.ndarray, power: np.ndarray) -> float:
 
 
 def typical_wavelength(sheet: np.ndarray) -> float:
-    """From the mean frequency of the strongest rings. It is steadier than the peak where the band is broad."""
+    """From the mean frequency of the strongest rings. Steadier than the peak if the band is broad."""
     frequencies, power = radial_spectrum(sheet)
     rings = power * frequencies
     strong = rings >= rings.max() / 2

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -65,7 +66,7 @@ def strip(plots: Sequence[Plot]) -> Plot:
                         if layer is panel.image
                     }
                 )
-            labels = {"x_label": "", "y_label": ""} if panel.image else {}
+            labels: dict[str, Any] = {"x_label": "", "y_label": ""} if panel.image else {}
             panels[f"{name} {number}"] = replace(panel, title=panel.title.rsplit(", ", 1)[1], **labels)
     return Plot(plots[0].title, panels, columns=len(plots))
 
@@ -76,7 +77,7 @@ def save_gif(
     require_memory(
         4 * len(plots) * style.pixels[0] * style.pixels[1], "This animation", "Lower its size or length."
     )
-    frames = []
+    frames: list[Any] = []
     for plot in plots:
         progress(len(frames) / len(plots))
         frames.append(render(plot, style).quantize())

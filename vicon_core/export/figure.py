@@ -98,7 +98,7 @@ def _settle(figure: Figure) -> None:
     for _ in range(4):
         figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
         drawn = figure.get_tightbbox()
-        if drawn.min.min() >= 0 and (drawn.max <= figure.get_size_inches()).all():
+        if min(drawn.min) >= 0 and (figure.get_size_inches() >= drawn.max).all():
             break
     figure.set_layout_engine("none")
 

@@ -64,11 +64,13 @@ def methods(scene: Scene) -> str:
     ]
     if len(images) > 12:
         images = [
-            f"{len(images)} images from {experiment.images[0].name} to {experiment.images[-1].name}, with image_scale {as_text(experiment.model.image_scale)}"
+            f"{len(images)} images from {experiment.images[0].name} to "
+            f"{experiment.images[-1].name}, with image_scale {as_text(experiment.model.image_scale)}"
         ]
     sentences = [
         experiment.model.methods(),
-        f"It was trained on {count:,} inputs from {', '.join(images) or 'featureless scenes'}, with seed {experiment.seed}.",
+        f"It was trained on {count:,} inputs from {', '.join(images) or 'featureless scenes'}, with "
+        f"seed {experiment.seed}.",
     ]
     if "horizon" not in experiment.model.idle(len(experiment.images)):
         sentences.append(f"Rates fell to their floor at input {experiment.horizon or experiment.updates:,}.")

@@ -28,7 +28,8 @@ class FigureStyle(Settings):
         width, height = self.pixels
         if width * height > _MOST_PIXELS:
             raise ViconError(
-                f"{width} × {height} is over {_MOST_PIXELS // 10**6} megapixels. Lower the size or resolution."
+                f"{width} × {height} is over {_MOST_PIXELS // 10**6} megapixels. Lower the size or "
+                "resolution."
             )
         return self
 

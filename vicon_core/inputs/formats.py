@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageOps, ImageSequence
+from PIL import Image, ImageSequence
 
 from ..errors import ViconError
 
@@ -18,6 +18,7 @@ SUFFIXES = (
     *("ras", "webp", "heic", "heif", "npy", "mat", "iml", "imc"),
 )
 _PILLOW_FORMATS = ("PNG", "JPEG", "GIF", "TIFF", "BMP", "PPM", "SUN", "WEBP", "HEIF")
+_PLAIN_MODES = ("L", "I", "I;16", "F", "RGB")
 _TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _VAN_HATEREN_SHAPE = (1024, 1536)
 _EXIF_ORIENTATION = 274
@@ -85,12 +86,13 @@ def _pillow(path: Path) -> Iterator[np.ndarray]:
 
 
 def _pillow_pixels(frame: Image.Image) -> np.ndarray:
-    frame = ImageOps.exif_transpose(frame)
-    if frame.mode.startswith("I"):
-        return np.asarray(frame).astype(np.uint16)
-    if frame.has_transparency_data:
-        return without_alpha(np.asarray(frame.convert("RGBA")))
-    return np.asarray(frame if frame.mode in ("L", "F", "RGB") else frame.convert("RGB"))
+    frame.load()
+    mode = "RGBA" if frame.has_transparency_data else frame.mode if frame.mode in _PLAIN_MODES else "RGB"
+    # In strips, as converting a large photograph at once would hold up every other thread.
+    boxes = [(0, top, frame.width, min(top + 256, frame.height)) for top in range(0, frame.height, 256)]
+    pixels = np.concatenate([np.asarray(frame.crop(box).convert(mode)) for box in boxes])
+    pixels = pixels.astype(np.uint16) if mode == "I" else without_alpha(pixels)
+    return _upright(pixels, frame.getexif().get(_EXIF_ORIENTATION, 1))
 
 
 def _tiff(path: Path) -> Iterator[np.ndarray]:

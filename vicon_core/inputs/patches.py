@@ -1,4 +1,4 @@
-"""Cuts patches from images. A patch is a stack of planes: one grey, three colours, two eyes or some frames."""
+"""Cuts patches, each a stack of planes: one grey, three colours, two eyes or some frames."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -17,11 +17,19 @@ _NORMALISING_WIDTH = 9
 _SAMPLE_SIDE = 80
 
 
+def as_raster(brightness: np.ndarray) -> Image.Image:
+    """Copied in strips, as Pillow holds up every other thread while it copies."""
+    raster = Image.new("F", brightness.shape[::-1], None)
+    for top in range(0, len(brightness), 256):
+        raster.paste(Image.fromarray(brightness[top : top + 256]), (0, top))
+    return raster
+
+
 def resized(brightness: np.ndarray, scale: float) -> np.ndarray:
     if scale == 1:
         return brightness
     size = tuple(max(1, round(side * scale)) for side in brightness.shape[::-1])
-    image = Image.fromarray(brightness).resize((size[0], size[1]), Image.Resampling.BICUBIC, reducing_gap=3)
+    image = as_raster(brightness).resize((size[0], size[1]), Image.Resampling.BICUBIC, reducing_gap=3)
     return np.clip(np.asarray(image), 0, 1)
 
 
@@ -53,7 +61,10 @@ def normalised_length(image: Image.Image, scale: float) -> float:
     ]
     side = (round(span * scale),) * 2
     boxes = [(x, y, min(x + span, image.width), min(y + span, image.height)) for x, y in corners]
-    samples = np.stack([image.resize(side, Image.Resampling.BICUBIC, box) for box in boxes]).clip(0, 1) + 1e-3
+    samples = (
+        np.stack([np.asarray(image.resize(side, Image.Resampling.BICUBIC, box)) for box in boxes]).clip(0, 1)
+        + 1e-3
+    )
     margin = _NORMALISING_WIDTH - 1
     inputs = samples[:, margin:-margin, margin:-margin] * _box(1 / _box(samples)) - 1
     return correlation_length(inputs / (inputs.std((1, 2), keepdims=True) + 0.02))
@@ -61,7 +72,7 @@ def normalised_length(image: Image.Image, scale: float) -> float:
 
 def _natural_scale(brightness: np.ndarray) -> float:
     """The scale, to a quarter of an octave, that gives the normalised image the target length."""
-    image = Image.fromarray(brightness)
+    image = as_raster(brightness)
     smallest = max(_SMALLEST_AUTOMATIC, _SAMPLE_SIDE / min(brightness.shape))
     low, high = math.ceil(4 * math.log2(smallest)), round(4 * math.log2(LARGEST_AUTOMATIC))
     while low < high:
@@ -90,7 +101,8 @@ def choose_scale(picture: Picture, brightness: np.ndarray, asked: float | str, n
         enough = math.ceil(10 * least) / 10
         raise ViconError(
             f"{picture.name} is too small for this network: at scale {scale:.3g} it is "
-            f"{picture.shape[0] * scale:.0f}x{picture.shape[1] * scale:.0f} pixels, and {needed[0]}x{needed[1]} "
+            f"{picture.shape[0] * scale:.0f}x{picture.shape[1] * scale:.0f} pixels, and "
+            f"{needed[0]}x{needed[1]} "
             "are needed. "
             + (f"Enlarge it with image_scale={enough:g}, or use" if enough <= 100 else "Use")
             + " a larger image.",

@@ -27,7 +27,8 @@ class Learner(Protocol):
     def train(self, settings: Any, start: int, stop: int) -> np.ndarray:
         """Learn from inputs `start` to `stop`, and return the objective at each update made.
 
-        The state must come out the same however a span of inputs is cut into calls.
+        The state must come out the same however a span of inputs is cut into calls. An empty span
+        compiles whatever needs compiling.
         """
 
     def arrays(self) -> Arrays:

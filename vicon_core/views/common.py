@@ -9,7 +9,7 @@ from PIL import Image as Raster
 from ..analysis import orientation, spectra
 from ..experiment import Experiment
 from ..inputs.picture import Picture
-from ..inputs.scale import correlation_length
+from ..inputs.scale import as_raster, correlation_length
 from ..models.base import Footprint
 from .parts import histogram, marker, orientation_histogram, sheet_panel
 from .plot import Curve, Image, Layer, Panel, Plot, rectangle
@@ -55,13 +55,17 @@ def map_measures(scene: Scene, tuning: orientation.OrientationMap) -> Plot:
     summary, doubt = orientation.assess(tuning)
     frequencies, power = spectra.radial_spectrum(tuning.polar)
     spectrum: dict[str, Layer] = {"power": Curve(frequencies, power / (power.max() or 1))}
-    caption = f"Mean selectivity {summary['selectivity']:.2f}. Neighbours differ by {summary['neighbour_difference']:.0f}° (chance: 45°). "
+    caption = (
+        f"Mean selectivity {summary['selectivity']:.2f}. Neighbours differ by "
+        f"{summary['neighbour_difference']:.0f}° (chance: 45°). "
+    )
     if doubt:
         caption += f"Column spacing and pinwheel density would mean nothing here: {doubt}."
     else:
         spectrum["spacing"] = marker(1 / summary["column_spacing"], 1, "column spacing", "orange")
         caption += (
-            f"Column spacing {summary['column_spacing']:.1f} neurons. {len(orientation.pinwheels(tuning))} pinwheels: "
+            f"Column spacing {summary['column_spacing']:.1f} neurons. "
+            f"{len(orientation.pinwheels(tuning))} pinwheels: "
             f"{summary['pinwheel_density']:.2f} per spacing², against the π = 3.14 reported for animals."
         )
     panels = {
@@ -86,7 +90,7 @@ def probed_picture(scene: Scene) -> Picture | None:
 
 @lru_cache(maxsize=2)
 def _raster(picture: Picture) -> Raster.Image:
-    return Raster.fromarray(picture.brightness())
+    return as_raster(picture.brightness())
 
 
 @lru_cache(maxsize=4)

@@ -11,7 +11,7 @@ from ..parameters import parameter
 from .plot import Curve, Image, Layer, Outline, Panel, Points, Range, rectangle
 from .scene import Options, Scene
 
-ANGLE_TICKS = {0: "0° —", 45: "45° /", 90: "90° |", 135: "135° \\", 180: "180° —"}
+ANGLE_TICKS: dict[float, str] = {0: "0° —", 45: "45° /", 90: "90° |", 135: "135° \\", 180: "180° —"}
 DEGREES = {float(angle): str(angle) for angle in range(0, 181, 45)}
 _WIDEST_MONTAGE = 2100
 _MOST_BARS = 2500
@@ -141,7 +141,7 @@ def orientation_panel(
         overlays["positive"] = Points(column[sign > 0], row[sign > 0], "pinwheel +", symbol="plus")
         overlays["negative"] = Points(column[sign < 0], row[sign < 0], "pinwheel −", symbol="minus")
     image = Image(np.degrees(tuning.angle), (0, 180), "cyclic", "orientation", ANGLE_TICKS, tuning.strength)
-    return sheet_panel(scene, title, image, **overlays)
+    return sheet_panel(scene, title, image, True, **overlays)
 
 
 def orientation_histogram(tuning: orientation.OrientationMap) -> Panel:

@@ -71,7 +71,10 @@ def encode(scene: Scene) -> Plot:
         "coefficients": parts.sheet_panel(scene, "Coefficients", activity, labelled=False),
         "reconstruction": parts.signed_panel("Reconstruction", tiles(scene, rebuilt)[0], limits),
     }
-    caption = f"From {np.count_nonzero(kept)} of {len(kept)} coefficients. Correlation with the input: {correlation(patch, rebuilt)}."
+    caption = (
+        f"From {np.count_nonzero(kept)} of {len(kept)} coefficients. Correlation with the input: "
+        f"{correlation(patch, rebuilt)}."
+    )
     return Plot("Encode and decode", panels, caption)
 
 
@@ -109,7 +112,7 @@ def _tuning(own: np.ndarray, pool: np.ndarray | None) -> dict[str, Panel]:
         "Orientation": ("degrees from best", turns, [packet(turn=np.radians(turn)) for turn in turns]),
         "Frequency": ("cycles per pixel", frequencies, [packet(cycles=cycles) for cycles in frequencies]),
     }
-    panels = {}
+    panels: dict[str, Panel] = {}
     for title, (label, steps, stimuli) in series.items():
         curves = {}
         for name, colour, members in (("simple", "blue", own[None]), ("complex", "orange", pool)):
@@ -139,7 +142,8 @@ def unit(scene: Scene) -> Plot:
     panels |= _tuning(planes.principal_plane(scene.once(filters)[[number]])[0], pool)
     fit = gabor.fit(planes.principal_plane(scene.once(basis)[[number]]))
     caption = (
-        f"Unit {number}. Its basis function fits a Gabor of {np.degrees(fit.angle[0]):.0f}° and {fit.frequency[0]:.2f} "
+        f"Unit {number}. Its basis function fits a Gabor of {np.degrees(fit.angle[0]):.0f}° and "
+        f"{fit.frequency[0]:.2f} "
         f"cycles per pixel, with R² {fit.r_squared[0]:.2f}. The tuning is that of its filter."
     )
     return Plot(f"Unit {number}", panels, caption, columns=2)

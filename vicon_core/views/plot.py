@@ -146,12 +146,8 @@ class Panel:
         if self.image:
             return self.image.span
         data = [layer for layer in self.layers.values() if isinstance(layer, Curve | Points)]
-        ys = [
-            layer.y + sign * getattr(layer, "spread", None)
-            for layer in data
-            if getattr(layer, "spread", None) is not None
-            for sign in (-1, 1)
-        ]
+        bands = [(c.y, c.spread) for c in data if isinstance(c, Curve) and c.spread is not None]
+        ys = [y + sign * spread for y, spread in bands for sign in (-1, 1)]
         x_range = self.x_range or _enough([layer.x for layer in data], 0.02)
         if self.log_y:
             low, high = _enough([np.log10(layer.y[layer.y > 0]) for layer in data], 0.05)

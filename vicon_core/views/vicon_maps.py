@@ -30,6 +30,11 @@ def has_stripes(experiment: Experiment) -> bool:
     )
 
 
+def has_edges(experiment: Experiment) -> bool:
+    model = experiment.model
+    return isinstance(model, ViconSettings) and model.sources > 1 and min(model.sheet) >= ocularity.LEAST_SIDE
+
+
 def has_orientation(experiment: Experiment) -> bool:
     model = experiment.model
     return isinstance(model, ViconSettings) and model.fields_show_orientation and bool(experiment.images)
@@ -139,7 +144,9 @@ def fields(scene: Scene) -> Plot:
     vectors, title = scene.arrays[options.vectors], f"Receptive fields ({options.vectors})"
     reach = parts.balanced(vectors, 99.5)[1] / options.contrast
     if vectors.shape[0] == vectors.shape[2] == 1:
-        image = Image(vectors[0, :, 0].T, (-reach, reach), key="value")
+        length, wide = vectors.shape[1], vectors.shape[3]
+        extent = (-0.5, length - 0.5), (-0.5, wide - 0.5)
+        image = Image(vectors[0, :: 1 + length // 2000, 0].T, (-reach, reach), key="value", extent=extent)
         return Plot(
             title, {"fields": Panel(title, {"values": image}, "neuron", "pixel of the field", "line")}
         )
@@ -186,7 +193,7 @@ def measures(scene: Scene) -> Plot:
     "edge-angle",
     "Stripes at the edge",
     "tool",
-    lambda e: has_stripes(e) and min(dict(e.model)["network"]) >= 8,
+    has_edges,
 )
 def edge_angle(scene: Scene) -> Plot:
     """The angles at which stripes meet the edge of the sheet."""
@@ -194,5 +201,8 @@ def edge_angle(scene: Scene) -> Plot:
     angles, weights = ocularity.edge_angles(difference)
     layers = {"angles": parts.histogram(angles, (0, 90), 9, weights)}
     panel = Panel("Stripe angle at the edge", layers, "angle to the edge (°)", "share of the gradient (%)")
-    caption = f"Edge measure {ocularity.edge_measure(difference):.2f}: 1 is all at right angles, 0.5 is no preference."
+    caption = (
+        f"Edge measure {ocularity.edge_measure(difference):.2f}: 1 is all at right angles, 0.5 is no "
+        "preference."
+    )
     return Plot(panel.title, {"angles": panel}, caption)

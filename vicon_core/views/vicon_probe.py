@@ -82,8 +82,10 @@ def encode(scene: Scene) -> Plot:
     )
     panels["reconstruction"] = parts.signed_panel("Reconstruction", rebuilt, key="Σ Pr · r")
     caption = (
-        f"Correlation with the input: {correlation(response.input[under_sheet], rebuilt[under_sheet])} under the sheet, "
-        f"{correlation(response.input, rebuilt)} with the border. The reconstruction is faint by its formula, "
+        "Correlation with the input: "
+        f"{correlation(response.input[under_sheet], rebuilt[under_sheet])} under the sheet, "
+        f"{correlation(response.input, rebuilt)} with the border. The reconstruction is faint by "
+        "its formula, "
         "so it is shown at its own contrast."
     )
     return Plot("Encode and decode", panels, caption)
@@ -155,7 +157,10 @@ def neuron(scene: Scene) -> Plot:
         panels |= _tuning_panels(_per_eye(scene.arrays["weights"][at], settings.sources, sum(at)))
     caption = f"Row {at[0]}, column {at[1]}. Bias {scene.arrays['biases'][at]:.3f}."
     if settings.sources > 1:
-        caption += f" Shares: {', '.join(f'{n} {s[at]:.2f}' for n, s in zip(names, scene.once(shares), strict=True))}."
+        caption += (
+            " Shares: "
+            f"{', '.join(f'{n} {s[at]:.2f}' for n, s in zip(names, scene.once(shares), strict=True))}."
+        )
     if has_orientation(scene.experiment):
         tuned = scene.once(tuning)
         caption += (

@@ -60,7 +60,10 @@ def reference_space(scene: Scene) -> Plot:
             y_range=(-high, high),
         ),
     }
-    caption = "Featureless input keeps the neurons on one line. Texture spreads them; less leakage drives them to the ends."
+    caption = (
+        "Featureless input keeps the neurons on one line. Texture spreads them; less leakage drives "
+        "them to the ends."
+    )
     return Plot("Reference vectors", panels, caption)
 
 

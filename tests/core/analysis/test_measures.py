@@ -72,6 +72,12 @@ def test_numbers_that_would_mean_nothing_are_left_out(tuning, reason):
     assert "pinwheel_density" not in summary
 
 
+def test_a_long_thin_sheet_is_measured_without_padding_it_square():
+    assert spectra.dominant_wavelength(
+        np.sin(2 * np.pi * np.arange(20_000) / 8) * np.ones((3, 1))
+    ) == pytest.approx(8, rel=0.02)
+
+
 def test_coverage_measures_catch_one_orientation_and_a_weave():
     weave = orientation.summarise(as_map(np.where(np.indices((20, 20))[0] < 10, 1, -1) + 0j))
     assert (weave["orientation_bias"], weave["weave"]) == pytest.approx((0, 1))

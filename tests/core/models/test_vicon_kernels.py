@@ -5,9 +5,9 @@ from tests import oracle
 from tests.support import assert_same_run
 from vicon_core import Experiment, Simulation
 from vicon_core.analysis.codes import reconstruct
-from vicon_core.models.vicon.theory import linear_response, predicted_wavelength
 from vicon_core.models.vicon.retina import input_buffers
 from vicon_core.models.vicon.retina_kernels import draw
+from vicon_core.models.vicon.theory import linear_response, predicted_wavelength
 from vicon_core.randomness import Purpose, stream_key
 
 SHAPES = [

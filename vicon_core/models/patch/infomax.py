@@ -29,7 +29,8 @@ class InfomaxSettings(PatchSettings):
     density: Density = parameter(
         "logistic",
         "Density",
-        "The distribution assumed for each output. Laplace is the more sharply peaked; its tip is rounded, as log cosh.",
+        "The distribution assumed for each output. Laplace is the more sharply peaked; its tip is "
+        "rounded, as log cosh.",
         group="Network",
         live=True,
     )
@@ -44,7 +45,8 @@ class InfomaxSettings(PatchSettings):
 
     def methods(self) -> str:
         return (
-            f"The model was Infomax ICA (Bell and Sejnowski) with a {self.density} density, trained by the natural "
+            f"The model was Infomax ICA (Bell and Sejnowski) with a {self.density} density, trained "
+            "by the natural "
             f"gradient with momentum and a falling rate. {super().methods()}"
         )
 

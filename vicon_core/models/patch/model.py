@@ -54,7 +54,7 @@ class PatchModel(Generic[OwnSettings]):
     def update(
         self, settings: OwnSettings, state: State, batch: np.ndarray, count: int, horizon: int
     ) -> float:
-        """Learn in place from a (patches, dimensions) batch that starts at input `count`; return the objective."""
+        """Learn in place from a whitened batch that starts at input `count`; return the objective."""
         raise NotImplementedError
 
     def unmixing(self, arrays: Arrays) -> np.ndarray:

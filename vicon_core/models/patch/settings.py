@@ -91,7 +91,8 @@ class PatchSettings(ModelSettings):
     def _check_sizes(self) -> Self:
         if self.pixels > _MOST_PIXELS:
             raise ViconError(
-                f"A patch can have {_MOST_PIXELS} values over all planes, not {self.pixels}. Lower patch or frames."
+                f"A patch can have {_MOST_PIXELS} values over all planes, not {self.pixels}. Lower "
+                "patch or frames."
             )
         if self.kept > self.pixels - 1 and self.whitens:
             raise ViconError(f"dimensions can be at most {self.pixels - 1} for this patch, not {self.kept}.")
@@ -168,7 +169,9 @@ class PatchSettings(ModelSettings):
             "motion": f" over {self.frames} frames",
         }[self.planes]
         return (
-            f"The training set was {self.patches:,} patches of {self.patch} × {self.patch} pixels{planes}, from "
+            f"The training set was {self.patches:,} patches of {self.patch} × {self.patch} "
+            f"pixels{planes}, from "
             f"images {'filtered by f·exp(−(f/0.4)⁴) and ' if self.filtered else ''}scaled to unit variance. "
-            f"Each patch's mean was removed{f', and they were whitened to {self.kept} dimensions' if self.whitens else ''}."
+            "Each patch's mean was "
+            f"removed{f', and they were whitened to {self.kept} dimensions' if self.whitens else ''}."
         )

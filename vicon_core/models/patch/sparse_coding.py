@@ -34,7 +34,8 @@ class SparseCodingSettings(PatchSettings):
     cost: Cost = parameter(
         "laplace",
         "Cost",
-        "The price of a coefficient a: |a| (Laplace) sets most to exactly zero; log(1 + a²) (Cauchy) is the original.",
+        "The price of a coefficient a: |a| (Laplace) sets most to exactly zero; log(1 + a²) "
+        "(Cauchy) is the original.",
         group="Network",
         live=True,
     )
@@ -51,7 +52,8 @@ class SparseCodingSettings(PatchSettings):
     gain_control: bool = parameter(
         False,
         "Gain control",
-        "Adapt each basis function's length so that the coefficients vary more equally. Off, every length is 1.",
+        "Adapt each basis function's length so that the coefficients vary more equally. Off, every "
+        "length is 1.",
         group="Network",
         live=True,
     )
@@ -89,7 +91,8 @@ class SparseCodingSettings(PatchSettings):
     def methods(self) -> str:
         return (
             f"The model was sparse coding (Olshausen and Field, 1996) with {self.units} basis functions, a "
-            f"{self.cost.title()} cost of weight {self.sparseness:g} and {'' if self.gain_control else 'no '}gain "
+            f"{self.cost.title()} cost of weight {self.sparseness:g} and "
+            f"{'' if self.gain_control else 'no '}gain "
             f"control. Coefficients were found by FISTA. {super().methods()}"
         )
 

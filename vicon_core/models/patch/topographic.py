@@ -53,7 +53,8 @@ class TopographicSettings(PatchSettings):
     def _check_map(self) -> Self:
         if min(self.grid) < 3 or self.unit_count > _MOST_UNITS:
             raise ViconError(
-                f"network must be 3 or more a side and at most {_MOST_UNITS} cells, not {as_text(self.network)}."
+                f"network must be 3 or more a side and at most {_MOST_UNITS} cells, not "
+                f"{as_text(self.network)}."
             )
         if self.pool % 2 == 0 or self.pool > min(self.grid):
             raise ViconError(f"pool must be odd and no wider than the network, not {self.pool}.")
@@ -76,8 +77,10 @@ class TopographicSettings(PatchSettings):
 
     def methods(self) -> str:
         return (
-            f"The model was topographic ICA (Hyvärinen and Hoyer, 2001) on a {self.grid[0]} × {self.grid[1]} torus with "
-            f"{self.pool} × {self.pool} pools and ε = {EPSILON}, trained by stochastic gradient with momentum and a "
+            f"The model was topographic ICA (Hyvärinen and Hoyer, 2001) on a {self.grid[0]} × "
+            f"{self.grid[1]} torus with "
+            f"{self.pool} × {self.pool} pools and ε = {EPSILON}, trained by stochastic gradient "
+            "with momentum and a "
             f"falling rate. {super().methods()}"
         )
 

@@ -39,7 +39,7 @@ def draw_batch(
     world: World, optics: Optics, key: int, index: int, batch: Batch, first: int, last: int
 ) -> None:
     for n in range(first, last):
-        batch.shown[n] = draw(world, optics, key, index + n, np.int64(ATTEMPTS), batch.inputs[n])
+        batch.shown[n] = draw(world, optics, key, index + n, ATTEMPTS, batch.inputs[n])
 
 
 @kernel

@@ -74,14 +74,17 @@ class FastOptimiser(_Optimiser):
         if settings != self._settings:
             self._adopt(settings)
         with ThreadPoolExecutor(self._threads) as pool:
-            errors = [self._update(pool, number) for number in batches(start, stop, BATCH)]
+            if start == stop:
+                self._update(pool, 0, inputs=0, rows=0)
+            rows = settings.sheet[0]
+            errors = [self._update(pool, number, BATCH, rows) for number in batches(start, stop, BATCH)]
         return self._explained(np.array(errors))
 
     def _adopt(self, settings: ViconSettings) -> None:
         super()._adopt(settings)
         self._smoothings = [make_smoothing(settings) for _ in range(self._threads)]
 
-    def _update(self, pool: ThreadPoolExecutor, number: int) -> float:
+    def _update(self, pool: ThreadPoolExecutor, number: int, inputs: int, rows: int) -> float:
         def share(count: int, work: Callable[[int, int, int], None]) -> None:
             parts = [
                 (t, count * t // self._threads, count * (t + 1) // self._threads)
@@ -92,14 +95,14 @@ class FastOptimiser(_Optimiser):
             for other in others:
                 other.result()
 
-        neurons, batch, rows, rates = self._neurons, self._batch, self._settings.sheet[0], self._rates(number)
+        neurons, batch, rates = self._neurons, self._batch, self._rates(number)
         world, key, first = self._world, self._key, number * BATCH
         share(
-            BATCH, lambda t, *span: fast_kernels.draw_batch(world, self._optics[t], key, first, batch, *span)
+            inputs, lambda t, *span: fast_kernels.draw_batch(world, self._optics[t], key, first, batch, *span)
         )
         share(rows, lambda _, *span: project(neurons, batch.inputs, batch.slopes, batch.firings, *span))
         share(
-            BATCH,
+            inputs,
             lambda t, *span: fast_kernels.respond_batch(self._lattices[t], self._smoothings[t], batch, *span),
         )
         state = (neurons, self._mean_squares, batch, rates)

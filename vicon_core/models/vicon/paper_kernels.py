@@ -99,7 +99,7 @@ def train(
 ) -> None:
     """Learn from one input for each entry of `weighted_errors`, and write its Σ firing · e there."""
     pixels = neurons.weights.shape[2] * neurons.weights.shape[3]
-    rates, count, attempts = (0.0, 0.0, 0.0), len(weighted_errors), np.int64(ATTEMPTS)
+    rates, count, attempts = (0.0, 0.0, 0.0), len(weighted_errors), ATTEMPTS
     for n in range(count + 1):
         last, coming = inputs[n % 2], inputs[1 - n % 2]
         shown = n < count and draw(world, optics, key, first + n, attempts, coming)

@@ -1,7 +1,7 @@
 """Compiled drawing of one retinal input: look at an image, interleave the eyes, normalise."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ...compiled.stencil import Stencil, apply
 BRIGHTNESS_FLOOR = 1e-3
 CONTRAST_FLOOR = 0.02
 BLANK_DEVIATION = 0.1
-ATTEMPTS = 64
+ATTEMPTS: Any = np.int64(64)  # A plain int would be a literal to Numba, and compile `draw` twice.
 _NUMBERS_PER_VIEW = 4
 
 

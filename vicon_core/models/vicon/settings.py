@@ -257,7 +257,8 @@ class ViconSettings(ModelSettings):
         )
         return (
             f"The model was VICON (Luttrell, 1999), with {size(self.sheet)} neurons, receptive fields of "
-            f"{size(self.field)} pixels, neighbourhoods of {size(self.neighbourhood)} with {self.edges} edges, "
+            f"{size(self.field)} pixels, neighbourhoods of {size(self.neighbourhood)} with "
+            f"{self.edges} edges, "
             f"and Gaussian leakage of σ = {self.leakage_sigma:g} in a window of {size(self.leakage)}. "
             f"Inputs were {', '.join(steps)} and scaled to unit variance. Learning used {optimiser}."
         )

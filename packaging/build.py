@@ -1,0 +1,27 @@
+"""Builds the double-click bundle into dist/."""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from clean_install import PROJECT, install, run
+
+with tempfile.TemporaryDirectory() as name:
+    programs, dist = install(Path(name), "[bundle]"), PROJECT / "dist"
+    recipe = PROJECT / "packaging" / "vicon-explorer.spec"
+    run(
+        programs / "pyinstaller",
+        "--noconfirm",
+        "--log-level=WARN",
+        f"--distpath={dist}",
+        f"--workpath={name}/work",
+        recipe,
+        cwd=name,
+    )
+
+shutil.copy(PROJECT / "LICENSE", dist / "vicon-explorer")
+if sys.platform == "linux":
+    for extra in (*(PROJECT / "packaging" / "linux").iterdir(), PROJECT / "resources" / "icon.png"):
+        shutil.copy(extra, dist / "vicon-explorer")
+print(f"The bundle is in {dist}.")
