@@ -5,8 +5,9 @@ import subprocess
 import sys
 
 NAMES = ("vicon", "patch_models", "commands", "window")
+# The baselines keep every core, and glibc keeps NumPy's temporary arrays, which makes it faster.
+FOR_BASELINES = {"MALLOC_MMAP_THRESHOLD_": "30000000", "MALLOC_TRIM_THRESHOLD_": "1000000000"}
 
 for name in sys.argv[1:] or NAMES:
-    # The baselines keep every core; everything else runs as our programs do, with one BLAS thread.
-    threads = {} if name == "vicon" else {"OPENBLAS_NUM_THREADS": "1"}
-    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], env=os.environ | threads, check=True)
+    settings = FOR_BASELINES if name == "vicon" else {"OPENBLAS_NUM_THREADS": "1"}
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], env=os.environ | settings, check=True)

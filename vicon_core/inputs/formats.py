@@ -24,7 +24,8 @@ _VAN_HATEREN_SHAPE = (1024, 1536)
 _EXIF_ORIENTATION = 274
 
 pillow_heif.register_heif_opener()
-logging.getLogger("tifffile").addHandler(logging.NullHandler())
+for _decoder in ("tifffile", "imagecodecs"):
+    logging.getLogger(_decoder).addHandler(logging.NullHandler())
 # Pillow's own limit would warn of ordinary phone photographs; `_limit` stands in for it.
 Image.MAX_IMAGE_PIXELS = None
 
@@ -118,7 +119,10 @@ def _tiff(path: Path) -> Iterator[np.ndarray]:
 
 
 def _tiff_frames(page: Any) -> Iterator[np.ndarray]:
-    pixels, meaning = page.asarray(), page.photometric.name
+    pixels, meaning = (
+        page.asarray(),
+        page.photometric.name if "PhotometricInterpretation" in page.tags else "MINISBLACK",
+    )
     pixels = np.moveaxis(pixels, page.axes.index("S"), -1) if "S" in page.axes else pixels[..., None]
     if pixels.dtype.kind == "b" or (page.bitspersample < 8 and meaning != "PALETTE"):
         pixels = pixels.astype(np.uint8) * np.uint8(255 // (2**page.bitspersample - 1))

@@ -41,6 +41,11 @@ def sun_raster(path):
     path.write_bytes(struct.pack(">8I", 0x59A66A95, 90, 60, 8, GREY.size, 1, 0, 0) + GREY.tobytes())
 
 
+def tiff_without_photometric(path):
+    tiff(GREY / np.float32(255))(path)
+    path.write_bytes(path.read_bytes().replace(struct.pack("<HH", 262, 3), struct.pack("<HH", 263, 3), 1))
+
+
 def heic(path):
     pillow_heif.from_pillow(Image.fromarray(GREY).convert("RGB")).save(path, quality=-1)
 
@@ -63,6 +68,7 @@ EXACT = {
     "one bit.tif": (pillow(GREY > 128, compression="group4"), GREY > 128),
     "lzw.TIFF": (tiff(DEEP, compression="lzw"), GREY / 255),
     "float.tif": (tiff(GREY / np.float32(255)), GREY / 255),
+    "no photometric.tif": (tiff_without_photometric, GREY / 255),
     "double.tif": (tiff(GREY / 7.0), GREY / 7),
     "big float.tif": (tiff(GREY / np.float32(3), byteorder=">", compression="zlib"), GREY / 3),
     "big signed.tif": (tiff(GREY.astype(np.int16) - 100, byteorder=">", compression="zlib"), GREY - 100.0),
