@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 from vicon_core.views import Plot
 
@@ -27,6 +27,7 @@ class Canvas(pg.GraphicsView):
     def __init__(self, type_scale: float = 1.0) -> None:
         self.plot, self._type_scale = Plot(""), type_scale
         self.panels: dict[str, PanelItem] = {}
+        self.placeholder = ""
         super().__init__()
         self._dragging: PanelItem | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -39,6 +40,7 @@ class Canvas(pg.GraphicsView):
         self.plot = plot
         if rearranged:
             self._remove_panels()
+            self.viewport().update()
             font = self.font()
             font.setPointSizeF(font.pointSizeF() * self._type_scale)
             for key in plot.panels:
@@ -67,6 +69,12 @@ class Canvas(pg.GraphicsView):
                     height / rows,
                 )
             )
+
+    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
+        super().drawBackground(painter, exposed)
+        if not self.panels:
+            painter.setPen(self.palette().placeholderText().color())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.placeholder)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

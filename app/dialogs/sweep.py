@@ -66,6 +66,7 @@ class SweepDialog(QDialog):
         )
         self.maps, self.summary, self.message = Canvas(0.85), Canvas(), plain_label()
         describe(self.maps, "Maps", "Click a map to open that run in the main window.")
+        self.maps.placeholder = "Choose a parameter and its values, then Start."
         self.summary.setAccessibleName("Summary")
         self.start = button("Start", "Start or stop the sweep.", self._start_or_stop, "play")
         self.ready_made = button(

@@ -91,7 +91,7 @@ class ImagePanel(QWidget):
             tooltip(
                 f"{item.name}: {item.shape[1]} wide, {item.shape[0]} high"
                 if item
-                else "Each eye sees one random brightness."
+                else "Featureless input: each eye sees one random brightness."
             )
         )
         # Bundled images stay together at the top, however late they are read.
@@ -103,6 +103,8 @@ class ImagePanel(QWidget):
         self._items.insert(row, item)
         self.list.insertItem(row, entry)
         self._label(row, self._in_training())
+        if row < self.list.count() - 1:
+            self._scroll_to_selection()
 
     def _in_training(self) -> set[tuple[str, str] | None]:
         return {picture.identity for picture in self._session.experiment.images} or {None}
@@ -110,7 +112,7 @@ class ImagePanel(QWidget):
     def _label(self, row: int, training: set[tuple[str, str] | None]) -> None:
         item = self._items[row]
         tick = "✓ " if (item and item.identity) in training else ""
-        self.list.item(row).setText(tick + (item.name if item else "featureless"))
+        self.list.item(row).setText(tick + (item.name if item else "none"))
 
     def _follow(self) -> None:
         if self.isVisible():
@@ -127,7 +129,11 @@ class ImagePanel(QWidget):
             if item and item.identity in wanted:
                 selection.select(model.index(row, 0), model.index(row, 0))
         self.list.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        self.list.scrollTo(selection.first().topLeft(), QListWidget.ScrollHint.PositionAtTop)
+        self._scroll_to_selection()
+
+    def _scroll_to_selection(self) -> None:
+        if chosen := self.list.selectedIndexes():
+            self.list.scrollTo(min(chosen), QListWidget.ScrollHint.PositionAtTop)
 
     def _train(self) -> None:
         rows = sorted(index.row() for index in self.list.selectedIndexes())

@@ -19,6 +19,7 @@ class ViewTabs(QWidget):
         self.bar = TabBar(documentMode=True, expanding=False, drawBase=False)
         describe(self.bar, "Views", "The views of this run.")
         self.pane = ViewPane(session)
+        self.pane.canvas.placeholder = "Preparing the first run…"
         self.more_menu = QMenu("More &Views", self, toolTipsVisible=True)
         more = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         more.setText("More views ")

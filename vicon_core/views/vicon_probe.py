@@ -16,6 +16,7 @@ from .scene import Scene, view
 from .vicon_maps import eye_names, has_eyes, has_orientation, is_vicon, shares, tuning
 
 _STIMULUS_CONTRAST = 0.3
+_CORNER = 16
 
 
 class ViconProbeOptions(ProbeOptions):
@@ -96,7 +97,8 @@ def seen_input(scene: Scene) -> Plot:
     """The image, a receptive field to scale, and the input after interleaving and normalising."""
     picture, model = probed_picture(scene), scene.model
     if picture is None:
-        seen = parts.signed_panel("As the network sees it", model.fresh_input(scene.settings, scene.arrays))
+        corner = model.fresh_input(scene.settings, scene.arrays)[:_CORNER, :_CORNER]
+        seen = parts.signed_panel("A corner of the retina", corner)
         return Plot("Input", {"seen": seen}, "Featureless input: each eye sees one random brightness.")
     x = model.see(scene.settings, scene.arrays, _views(scene, ViconProbeOptions(), picture))
     return input_plot(scene, picture, parts.signed_panel("As seen", x))
@@ -143,7 +145,7 @@ def neuron(scene: Scene) -> Plot:
             continue
         for name, eye in zip(names, eyes, strict=True):
             label = title if settings.sources == 1 else f"{title}, {name.removesuffix(' eye')}"
-            panels[f"{key} {name}"] = parts.signed_panel(label, eye, parts.balanced(field))
+            panels[f"{key} {name}"] = parts.signed_panel(label, np.nan_to_num(eye), parts.balanced(field))
     lateral = scene.model.lateral(settings, at)
     frame = np.max([weights.shape for weights in lateral], axis=0) + np.array(
         [0 if settings.is_line else 2, 2]
@@ -153,7 +155,7 @@ def neuron(scene: Scene) -> Plot:
         panels[title.lower()] = parts.signed_panel(
             title, framed, (0, float(weights.max())), colours="ramp", along="neuron"
         )
-    if min(settings.pair(settings.field)) > 1:
+    if settings.fields_show_orientation:
         panels |= _tuning_panels(_per_eye(scene.arrays["weights"][at], settings.sources, sum(at)))
     caption = f"Row {at[0]}, column {at[1]}. Bias {scene.arrays['biases'][at]:.3f}."
     if settings.sources > 1:

@@ -36,10 +36,6 @@ class InfomaxSettings(PatchSettings):
     )
     rate: float = rate_parameter()
 
-    @property
-    def kept(self) -> int:
-        return self.dimensions
-
     def build(self, images: Sequence[Picture], seed: int) -> Model:
         return Infomax(self, images, seed)
 

@@ -118,8 +118,8 @@ class PatchSettings(ModelSettings):
 
     @property
     def kept(self) -> int:
-        """The dimensions that learning works in."""
-        raise NotImplementedError
+        """The dimensions that learning works in: by default, the model's `dimensions` parameter."""
+        return int(dict(self)["dimensions"])
 
     @property
     def unit_count(self) -> int:

@@ -1,0 +1,123 @@
+"""Makes the manual's pictures and its reference tables from the product. `make pictures` runs it."""
+
+import os
+import tempfile
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from vicon_core import Experiment, Scene, Simulation, Sweep, save_figure
+from vicon_core.analysis.glossary import MEASURES
+from vicon_core.experiment import preset_names
+from vicon_core.export import development
+from vicon_core.export.style import FigureStyle
+from vicon_core.models import MODELS
+from vicon_core.parameters import Parameter, as_text
+from vicon_core.sweep import equation_4
+from vicon_core.views import views_for
+from vicon_core.views.combine import side_by_side
+
+DOCS = Path(__file__).parent
+
+
+def _table(title: str, headings: str, rows: Iterable[Iterable[object]]) -> str:
+    lines = [headings.split(", "), ["---"] * (headings.count(",") + 1), *rows]
+    return f"## {title}\n\n" + "".join(
+        "| " + " | ".join(str(cell).replace("|", r"\|") for cell in line) + " |\n" for line in lines
+    )
+
+
+def _parameters(title: str, defaults: dict[str, object], parameters: Iterable[Parameter]) -> str:
+    def allowed(parameter: Parameter) -> str:
+        span = "" if parameter.low is None else f"{as_text(parameter.low)} to {as_text(parameter.high)}"
+        return ", ".join(parameter.choices) or (
+            "true, false" if parameter.type is bool else f"{span} {parameter.unit}".strip()
+        )
+
+    rows = [(f"`{p.key}`", as_text(defaults[p.key]), allowed(p), "yes" * p.live, p.help) for p in parameters]
+    return _table(title, "key, default, values, mid-run, meaning", rows)
+
+
+def reference() -> str:
+    presets = {name: Experiment.preset(name) for name in preset_names()}
+    defaults = {key: field.default for key, field in Experiment.model_fields.items()}
+    shared = [p for p in MODELS["pca"].parameters().values() if p.key != "dimensions"]
+    sections = [
+        "# Reference\n\n`make pictures` writes this page from the code.\n",
+        _table("Presets", "name, title", [(f"`{name}`", preset.title) for name, preset in presets.items()]),
+        _parameters("Parameters of every experiment", defaults, Experiment.parameters().values()),
+        _parameters("Parameters of every patch model", dict(MODELS["pca"]()), shared),
+    ]
+    for kind, settings in MODELS.items():
+        own = [p for p in settings.parameters().values() if kind == "vicon" or p not in shared]
+        sections.append(_parameters(f"Parameters of `{kind}`", dict(settings()), own))
+    views = dict.fromkeys(view for preset in presets.values() for view in views_for(preset).values())
+    rows = [(f"`{v.key}`", v.help, ", ".join(f"`{key}`" for key in v.options.parameters())) for v in views]
+    sections.append(_table("Views", "key, shows, options", sorted(rows, key=lambda row: row[0])))
+    sections.append(
+        _table("Measures", "key, meaning", [(f"`{key}`", text) for key, text in MEASURES.items()])
+    )
+    return "\n".join(sections)
+
+
+def _trained(name: str, **changes: object) -> Scene:
+    return Scene.of(Simulation(Experiment.preset(name, **changes)).train())
+
+
+def figures() -> None:
+    tutorial, size = DOCS / "tutorial", {"width": 190, "dpi": 86, "caption": False}
+    stripes, sweep = _trained("stripes-2d"), Sweep(*equation_4())
+    frames = development.develop(stripes, "stripes", development.spaced_moments(6000, 20))
+    development.save_gif(frames, DOCS / "stripes.gif", FigureStyle(width=115, height=95, dpi=90))
+    for name, scene, moments in (
+        ("stripes", stripes, [30, 300, 24_000]),
+        ("deprivation", _trained("deprivation"), [6000, 15_000, 24_000]),
+    ):
+        save_figure(
+            development.strip(development.develop(scene, "stripes", moments)),
+            tutorial / f"{name}.png",
+            height=62,
+            **size,
+        )
+    save_figure(sweep.summary(list(sweep.run()), "wavelength"), tutorial / "sweep.png", height=85, **size)
+    orientation = _trained("orientation-map")
+    save_figure(replace(orientation.plot("encode"), columns=4), tutorial / "encode.png", height=48, **size)
+    maps = {"VICON": orientation, "Topographic ICA": _trained("topographic-ica")}
+    save_figure(
+        side_by_side({name: scene.plot("orientation", pinwheels=True) for name, scene in maps.items()}),
+        tutorial / "compare.png",
+        height=80,
+        **size,
+    )
+
+
+def screenshot(settings_folder: str) -> None:
+    os.environ |= {
+        "QT_QPA_PLATFORM": "offscreen",
+        "XDG_CONFIG_HOME": settings_folder,
+        "XDG_STATE_HOME": settings_folder,
+    }
+    from vicon_app.main import make_application
+    from vicon_app.window import MainWindow
+
+    application, window = make_application(), MainWindow()
+    window.showNormal()
+    window.resize(1366, 740)
+    window.reset_layout()
+    window.session.open_run(_trained("orientation-map").run)
+    window.session.look(selection=(8, 20))
+    for key in ("orientation", "fields"):
+        window.tabs.show_view(key)
+        ready = time.monotonic() + 2
+        while time.monotonic() < ready:
+            application.processEvents()
+    window.grab().save(str(DOCS / "window.png"))
+    window.session.close()
+
+
+if __name__ == "__main__":
+    (DOCS / "reference.md").write_text(reference(), encoding="utf-8")
+    figures()
+    with tempfile.TemporaryDirectory() as folder:
+        screenshot(folder)
