@@ -70,8 +70,7 @@ class Canvas(pg.GraphicsView):
                 )
             )
 
-    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
-        super().drawBackground(painter, exposed)
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         if not self.panels:
             painter.setPen(self.palette().placeholderText().color())
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.placeholder)

@@ -13,6 +13,7 @@ from vicon_core.views.plot import Image, Panel
 
 from .layers import ITEMS, ImageItem, legend_mark
 
+_NARROWEST_WITH_KEY = 14
 _RAMP = np.linspace(1, 0, 255, dtype=np.float32)[:, None]
 
 
@@ -162,6 +163,8 @@ class PanelItem(QGraphicsWidget):
     def _position(self) -> None:
         panel, cell, image, line = self.shown, self._cell, self.shown.image, self._metrics.height()
         has_axes, has_key = bool(panel.layers and (panel.x_label or not image)), bool(image and image.key)
+        # In a crowded grid, a key would leave no room for the picture.
+        has_key &= cell.width() > _NARROWEST_WITH_KEY * line
         ticks = self._metrics.horizontalAdvance("0000" if image else "-0.000") + 8
         key_ticks = self._metrics.horizontalAdvance("135° —" if image and image.key_ticks else "-0.00") + 10
         self._legend.setTextWidth(cell.width())
@@ -202,7 +205,7 @@ class PanelItem(QGraphicsWidget):
         self._write_across(self._x_label, panel.x_label if has_axes else "", area, area.bottom() + line + 6)
         self._write_upward(self._y_label, panel.y_label if has_axes else "", area, area.left() - ticks - line)
         self._write_upward(
-            self._key_label, image.key if image else "", area, self._key_bar.right() + key_ticks
+            self._key_label, image.key if image and has_key else "", area, self._key_bar.right() + key_ticks
         )
 
     def _write_across(self, item: QGraphicsSimpleTextItem, text: str, area: QRectF, y: float) -> None:

@@ -68,10 +68,10 @@ def _trained(name: str, **changes: object) -> Scene:
 def figures() -> None:
     tutorial, size = DOCS / "tutorial", {"width": 190, "dpi": 86, "caption": False}
     stripes, sweep = _trained("stripes-2d"), Sweep(*equation_4())
-    frames = development.develop(stripes, "stripes", development.spaced_moments(6000, 20))
+    frames = development.develop(stripes, "stripes", development.spaced_moments(6000, 24)[6:])
     development.save_gif(frames, DOCS / "stripes.gif", FigureStyle(width=115, height=95, dpi=90))
     for name, scene, moments in (
-        ("stripes", stripes, [30, 300, 24_000]),
+        ("stripes", stripes, [600, 1800, 24_000]),
         ("deprivation", _trained("deprivation"), [6000, 15_000, 24_000]),
     ):
         save_figure(
