@@ -7,10 +7,12 @@ from pathlib import Path
 
 import platformdirs
 from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtWidgets import QWidget
 
 from vicon_core.run import Run
 from vicon_core.storage import load_run, save_run
 
+from .dialogs import ask
 from .history import LONG_RUN_SECONDS, Entry
 from .session import Notice, Session
 from .threads import Job
@@ -26,9 +28,9 @@ def _try_lock(folder: Path) -> QLockFile | None:
 
 
 class Autosave(QObject):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(session)
-        self._session = session
+        self._window, self._session = window, session
         self._root = platformdirs.user_state_path("vicon-explorer", appauthor=False) / "autosave"
         self._folder = self._root / secrets.token_hex(6)
         self._locks: dict[Path, QLockFile | None] = {}
@@ -72,11 +74,17 @@ class Autosave(QObject):
         def recover() -> None:
             self._session.jobs.start("Recovering", lambda _: [load_run(file) for file in files], recovered)
 
+        def discard() -> None:
+            text, buttons = "Delete the kept work for good?", ask.Button.Discard | ask.Button.Cancel
+            if ask.question(self._window, text, buttons, ask.Button.Cancel) == ask.Button.Discard:
+                _remove(left)
+            else:
+                self._session.notice.emit(offer)
+
         text = "VICON Explorer did not close properly, and an unsaved run was kept."
         text += f" Undo reaches {len(files) - 1} more." if len(files) > 1 else ""
-        self._session.notice.emit(
-            Notice(text, [("Recover", recover), ("Discard", lambda: _remove(left))], is_problem=False)
-        )
+        offer = Notice(text, [("Recover", recover), ("Discard…", discard)], is_problem=False)
+        self._session.notice.emit(offer)
 
     def close(self, unsaved: Sequence[Entry]) -> None:
         """Remove the copies, but keep these runs for the next start."""

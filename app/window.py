@@ -36,7 +36,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.session = session = Session(Experiment.preset(FIRST_PRESET))
         self.shelf, self.add_menu = Shelf(session), QMenu(self)
-        self.documents, self.autosave = Documents(self, session, self.shelf), Autosave(session)
+        self.documents, self.autosave = Documents(self, session, self.shelf), Autosave(self, session)
         self.notices, self.tabs, self.timeline = NoticeBar(session), ViewTabs(session), Timeline(session)
         self.exports, self.status = Exports(self, session, self.tabs), StatusBar(session)
         self.sweep: SweepDialog | None = None

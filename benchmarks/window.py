@@ -22,7 +22,7 @@ from vicon_core import Experiment
 from .commands import make_inputs
 from .report import row, table
 
-SOAK_SECONDS = float(os.environ.get("SOAK_SECONDS", "60"))
+SOAK_SECONDS = float(os.environ.get("SOAK_SECONDS", "600"))
 _START_UP = """
 import os, sys, time
 from vicon_app import main, window

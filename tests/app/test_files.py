@@ -217,6 +217,8 @@ def test_an_interrupt_keeps_unsaved_work_for_the_next_start(open_window):
     first.start(SMALL["fast"])
     first.window.interrupt()
     second = open_window()
+    second.answers.append(Button.Cancel)
+    second.press_notice("Discard…")
     second.press_notice("Recover")
     second.settle()
     assert (first.questions, second.session.count) == ([], 600)

@@ -127,7 +127,8 @@ class PatchSettings(ModelSettings):
 
     @property
     def grid(self) -> Pair:
-        return near_square(self.unit_count)
+        rows, columns = near_square(self.unit_count)
+        return (columns, rows) if self.planes == "binocular" else (rows, columns)  # A pair is twice as wide.
 
     def with_changes(self, **changes: Any) -> Self:
         # A smaller patch takes the dimensions down with it, unless they are given too.
