@@ -176,7 +176,7 @@ class Session(QObject):
         experiment, preset = self.experiment, preset_of(self.experiment)
         untried = [s for s in experiment.stages if s.at == self.count and not (preset and s in preset.stages)]
         kept = [stage for stage in experiment.stages if stage not in untried]
-        return experiment.with_changes(stages=kept, horizon=0, **(untried[0].changes if untried else {}))
+        return experiment.with_changes(stages=kept, **(untried[0].changes if untried else {}))
 
     def undo(self) -> None:
         self._travel(self.history.undo, self.history.redo)
@@ -252,13 +252,10 @@ class Session(QObject):
         self.view_changed.emit()
 
     def pin(self, pinned: bool) -> None:
-        if (
-            self.pinned
-            and self.frame
-            and self.pinned.scene.run is not self.frame.scene.run
-            and self.entry(self.pinned).long
-        ):
-            self.history.record(self.entry(self.pinned))
+        """A long run that is unpinned goes to Undo, as it may be held nowhere else."""
+        released = self.pinned and self.entry(self.pinned)
+        if released and released.long and self.frame and not self.entry(self.frame).covers(released.run):
+            self.history.record(released)
         self.pinned = self.frame if pinned else None
         self.view_changed.emit()
 
@@ -283,17 +280,10 @@ class Session(QObject):
     def on_frame(self, frame: Frame) -> None:
         before, self.frame = self.frame, frame
         opened = self._opening.pop(frame.run_id, None) is not None
-        if opened and before:
-            old, new = before.scene.experiment, frame.scene.experiment
-            self.view_state = replace(
-                self.view_state, probe_image=self.view_state.probe_image if old.images == new.images else None
-            )
-        if (
-            opened
-            or not before
-            or (before.scene.experiment, before.scene.settings)
-            != (frame.scene.experiment, frame.scene.settings)
-        ):
+        old, new = (before or frame).scene, frame.scene
+        if old.experiment.images != new.experiment.images:
+            self.view_state = replace(self.view_state, probe_image=None)
+        if opened or old.experiment != new.experiment or old.settings != new.settings:
             self.experiment_changed.emit()
         self.frame_changed.emit()
 

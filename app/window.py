@@ -144,7 +144,7 @@ class MainWindow(QMainWindow):
 
     def show_sweep(self) -> None:
         self.sweep = self.sweep or SweepDialog(self, self.session)
-        self.sweep.offer(self.session.experiment.with_changes(horizon=0))
+        self.sweep.offer(self.session.experiment)
         self.sweep.show()
         self.sweep.raise_()
 

@@ -98,6 +98,7 @@ class Worker:
 
     def _serve(self) -> None:
         wait: float | None = None
+        failing = False
         while not self._stopping:
             try:
                 command = self._commands.get(timeout=wait)
@@ -107,10 +108,12 @@ class Worker:
                 if command:
                     command()
                 wait = self._work(self._simulation) if self._simulation else None
+                failing = False
             except Exception as error:
                 self._mailbox.post(self._listener.on_failure, error, self._run_id)
                 self._set_motion()
-                wait = 0
+                # One more turn shows the run as it now stands, unless that is what failed.
+                wait, failing = None if failing else 0, True
 
     def _open(self, run_id: int, source: Experiment | Run, play: bool, hurried: bool, seconds: float) -> None:
         try:

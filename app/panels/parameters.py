@@ -38,10 +38,7 @@ class RunForm(QWidget):
             self._column.addWidget(self.form)
         preset = preset_of(experiment)
         values = experiment.values_at(count)
-        # Training further pins the horizon; that is no change of the user's.
         usual = preset.values_at(count) if preset else values
-        if preset and experiment.horizon == preset.updates:
-            usual["horizon"] = experiment.horizon
         self.form.show_values(values, experiment.model.idle(len(experiment.images)), usual)
 
 

@@ -74,6 +74,16 @@ def test_a_live_change_becomes_a_stage_that_replays(app):
     assert_same_run(app.session.scene.run, first)
 
 
+def test_reset_replays_a_run_that_was_trained_past_its_horizon(app):
+    app.start(SMALL["fast"])
+    app.do("further")
+    app.settle()
+    first = app.session.scene.run
+    app.do("reset")
+    app.settle()
+    assert_same_run(app.session.scene.run, first)
+
+
 def test_a_slider_drag_makes_one_stage_and_reset_keeps_its_untried_value(app):
     app.start(SMALL["sheet"])
     slider = app.form.rows["step"].editor.slider
