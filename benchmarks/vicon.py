@@ -6,6 +6,7 @@ from vicon_core import Experiment, Simulation
 
 from .baselines import jax_seconds, numpy_seconds
 from .report import row, table
+from .shapes import SHAPES
 
 PRESETS = ("stripes-2d", "orientation-map")
 OTHER_2D = (
@@ -16,13 +17,6 @@ OTHER_2D = (
     "periodic-edges",
     "no-normalisation",
 )
-SHAPES = {
-    "line of 400": ("stripes-1d-texture", {"network": 400}),
-    "45×70, field 7": ("orientation-map", {"network": "45x70", "field": 7}),
-    "30×30, field 31": ("orientation-map", {"field": 31, "neighbourhood": 15}),
-    "130×40, three sources": ("stripes-2d-texture", {"network": "130x40", "sources": 3}),
-    "orientation map, rotated and equalised": ("orientation-map", {"rotate": True, "equalise": True}),
-}
 
 
 def seconds_per_input(experiment: Experiment, inputs: int) -> float:

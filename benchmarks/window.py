@@ -21,6 +21,7 @@ from vicon_core import Experiment
 
 from .commands import make_inputs
 from .report import row, table
+from .shapes import SHAPES
 
 SOAK_SECONDS = float(os.environ.get("SOAK_SECONDS", "600"))
 _START_UP = """
@@ -95,8 +96,8 @@ class Bench:
         end = time.perf_counter() + seconds
         return self.until(lambda: time.perf_counter() > end)
 
-    def play(self, name: str, key: str) -> None:
-        self.session.start(Experiment.preset(name, updates=10**9))
+    def play(self, name: str, key: str, **changes: object) -> None:
+        self.session.start(Experiment.preset(name, updates=10**9, **changes))
         self.until(lambda: not self.session.preparing)
         self.window.tabs.show_view(key)
         self.spend(0.7)
@@ -111,12 +112,14 @@ class Bench:
             "stripes-large": ["stripes"],
             "topographic-ica": ["fields", "orientation"],
         }
-        for name, key in ((name, key) for name, keys in cases.items() for key in keys):
-            self.play(name, key)
+        runs = [(f"`{name}`", name, key, {}) for name, keys in cases.items() for key in keys]
+        runs += [(label, name, "fields", changes) for label, (name, changes) in SHAPES.items()]
+        for label, name, key, changes in runs:
+            self.play(name, key, **changes)
             frames, count = self.drawn[self.pane], self.session.count
             seconds, pause = self.spend(3)
             row(
-                f"`{name}`",
+                label,
                 key,
                 f"{(self.drawn[self.pane] - frames) / seconds:.0f}",
                 f"{1000 * pause:.0f} ms",
