@@ -20,7 +20,7 @@ def preset_of(experiment: Experiment) -> Experiment | None:
 def _lies_on(earlier: Experiment, count: int, later: Experiment, later_count: int) -> bool:
     """Whether the first moment is on the timeline that ends in the second."""
     first, second = (
-        (e.model, e.images, e.seed, e.horizon or e.updates, [stage for stage in e.stages if stage.at < count])
+        (e.model, e.images, e.seed, e.fixed_horizon, [stage for stage in e.stages if stage.at < count])
         for e in (earlier, later)
     )
     return count <= later_count and first == second

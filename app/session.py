@@ -231,7 +231,7 @@ class Session(QObject):
             self.train_further()
 
     def _length(self) -> int:
-        return max(self.experiment.horizon or self.experiment.updates, _STEPS_IN_A_RUN)
+        return max(self.experiment.fixed_horizon, _STEPS_IN_A_RUN)
 
     def step(self) -> None:
         self.worker.step(self._length() // _STEPS_IN_A_RUN)

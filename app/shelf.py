@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from vicon_core.errors import ViconError
 from vicon_core.inputs.bundled import NAMES, bundled
-from vicon_core.inputs.files import files_in, read_file, require_room
+from vicon_core.inputs.files import files_in, read_file, require_room_for_images
 from vicon_core.inputs.picture import Picture
 
 from .session import Notice, Session
@@ -93,7 +93,7 @@ class Shelf(QObject):
                     self._session.mailbox.post(self._keep, items[-1])
                 if not browsing:
                     pictures += found
-                    require_room(pictures)
+                    require_room_for_images(pictures)
             return (
                 items,
                 pictures,
@@ -130,7 +130,7 @@ class Shelf(QObject):
                 if picture is None:
                     raise ViconError(f"{item.name} has changed since it was opened. Open it again.")
                 pictures.append(picture)
-                require_room(pictures)
+                require_room_for_images(pictures)
             return pictures
 
         return self._session.jobs.start("Reading images", work, done)

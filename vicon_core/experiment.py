@@ -83,7 +83,12 @@ class Experiment(Settings):
     @classmethod
     def preset(cls, name: str, **changes: Any) -> "Experiment":
         refuse_unknown([name], preset_names(), "preset")
-        return _read_preset(name).with_changes(**changes)
+        return _read_preset(name).with_changes(**changes) if changes else _read_preset(name)
+
+    @property
+    def fixed_horizon(self) -> int:
+        """The horizon, with 0 read as the stopping point."""
+        return self.horizon or self.updates
 
     def all_parameters(self) -> dict[str, Parameter]:
         return {**self.model.parameters(), **self.parameters()}
@@ -120,11 +125,7 @@ class Experiment(Settings):
 
     def stopping_at(self, count: int) -> Self:
         """The same course of training, with another stopping point."""
-        return (
-            self
-            if count == self.updates
-            else self.with_changes(updates=count, horizon=self.horizon or self.updates)
-        )
+        return self if count == self.updates else self.with_changes(updates=count, horizon=self.fixed_horizon)
 
     def with_stage(self, at: int, **changes: Any) -> Self:
         return self.with_stages([*self.stages, Stage.checked({"at": at, "changes": changes})])

@@ -8,6 +8,7 @@ import numpy as np
 
 from .errors import ViconError
 from .experiment import Experiment
+from .inputs.files import training_bytes
 from .machine import cores, require_memory
 from .models.base import Arrays, Model, ModelSettings
 from .run import CHECKPOINT_BYTES, MOST_CHECKPOINTS, Run, Snapshot, next_record, thinned
@@ -17,11 +18,10 @@ _STATE_COPIES = 5
 
 
 def memory_needed(experiment: Experiment) -> int:
-    images = sum(8 * picture.shape[0] * picture.shape[1] for picture in experiment.images)
     return (
         _STATE_COPIES * experiment.model.state_bytes()
         + experiment.model.working_bytes()
-        + images
+        + training_bytes(experiment.images)
         + CHECKPOINT_BYTES
     )
 
@@ -205,10 +205,11 @@ class Simulation:
             self._checkpoints = thinned([*self._checkpoints, self.snapshot], size)
 
     def _check_fit(self, run: Run) -> None:
+        shapes = self.model.shapes()
         for checkpoint in run.checkpoints:
-            if {name: array.shape for name, array in checkpoint.arrays.items()} != self.model.shapes():
+            if {name: array.shape for name, array in checkpoint.arrays.items()} != shapes:
                 raise ViconError("This run is damaged: its arrays do not fit its experiment.")
 
 
 def _horizon(experiment: Experiment) -> int:
-    return max(1, experiment.horizon or experiment.updates)
+    return max(1, experiment.fixed_horizon)

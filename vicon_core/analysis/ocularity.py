@@ -11,6 +11,12 @@ def pixel_classes(field: tuple[int, ...], sources: int) -> np.ndarray:
     return (np.indices(field).sum(0).reshape(-1, 1) % sources == np.arange(sources)).astype(np.float32)
 
 
+def without_eye_means(fields: np.ndarray, sources: int) -> np.ndarray:
+    """(count, height, width) fields, each less the mean of each eye's pixels."""
+    classes, flat = pixel_classes(fields.shape[1:], sources), fields.reshape(len(fields), -1)
+    return (flat - (flat @ classes / np.maximum(classes.sum(0), 1)) @ classes.T).reshape(fields.shape)
+
+
 def eye_shares(references: np.ndarray, sources: int, gain: float) -> np.ndarray:
     """(sources, rows, columns): each eye's share of the brightness in each reference vector.
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .ocularity import pixel_classes
+from .ocularity import without_eye_means
 from .spectra import typical_wavelength
 
 BLANK_STRENGTH = 0.2
@@ -55,10 +55,9 @@ def measure_fields(fields: np.ndarray, sources: int = 1) -> OrientationMap:
     # Unpadded, the few lowest frequencies lie on the axes, and would pull angles towards them.
     shape = next_fast_len(round(_PADDING * high), True), next_fast_len(round(_PADDING * wide), True)
     window = np.outer(np.hanning(high + 2)[1:-1], np.hanning(wide + 2)[1:-1]).astype(np.float32)
-    classes, flat, sums = pixel_classes((high, wide), sources), fields.reshape(-1, high * wide), []
-    for part in np.array_split(flat, -(-flat.size // _VALUES_AT_ONCE)):
-        centred = part - (part @ classes / np.maximum(classes.sum(0), 1)) @ classes.T
-        spectrum = rfft2(centred.reshape(-1, high, wide) * window, shape).reshape(len(part), -1)
+    stack, sums = fields.reshape(-1, high, wide), []
+    for part in np.array_split(stack, -(-stack.size // _VALUES_AT_ONCE)):
+        spectrum = rfft2(without_eye_means(part, sources) * window, shape).reshape(len(part), -1)
         sums.append((spectrum.real**2 + spectrum.imag**2) @ _votes(shape, sources))
     cos, sin, power = np.concatenate(sums).T.reshape(3, *sheet)
     contrast = np.sqrt(power)

@@ -73,7 +73,7 @@ def methods(scene: Scene) -> str:
         f"seed {experiment.seed}.",
     ]
     if "horizon" not in experiment.model.idle(len(experiment.images)):
-        sentences.append(f"Rates fell to their floor at input {experiment.horizon or experiment.updates:,}.")
+        sentences.append(f"Rates fell to their floor at input {experiment.fixed_horizon:,}.")
     for stage in experiment.stages:
         if stage.at < count:
             changes = ", ".join(f"{key} was {as_text(value)}" for key, value in stage.changes.items())

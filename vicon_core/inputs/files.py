@@ -33,16 +33,19 @@ def read_pictures(path: str | Path, skipped: Report = _warn) -> list[Picture]:
             pictures += read_file(file, skipped)
         except ViconError as error:
             skipped(f"Skipped: {error}")
-        require_room(pictures)
+        require_room_for_images(pictures)
     if not pictures:
         raise ViconError(f"The folder {path} holds no image that can be used. Choose another.")
     return pictures
 
 
-def require_room(pictures: Iterable[Picture]) -> None:
+def training_bytes(pictures: Iterable[Picture]) -> int:
+    return sum(8 * picture.shape[0] * picture.shape[1] for picture in pictures)
+
+
+def require_room_for_images(pictures: Iterable[Picture]) -> None:
     """Stop loading while there is still memory to train with."""
-    needed = sum(8 * picture.shape[0] * picture.shape[1] for picture in pictures)
-    require_memory(needed, "Training on these images", "Choose fewer or smaller ones.")
+    require_memory(training_bytes(pictures), "Training on these images", "Choose fewer or smaller ones.")
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..analysis.ocularity import left_minus_others, pixel_classes
+from ..analysis.ocularity import left_minus_others, without_eye_means
 from ..models.vicon.theory import linear_response
 from .plot import Curve, Panel, Plot, Points
 from .scene import Scene, view
@@ -14,9 +14,7 @@ _MOST_NEURONS = 100
 
 def _leading_other_dimension(fields: np.ndarray, sources: int) -> np.ndarray:
     """Each field's place on the first principal axis of what remains once the eyes' means are removed."""
-    classes = pixel_classes(fields.shape[1:], sources)
-    rest = fields.reshape(len(fields), -1)
-    rest = rest - (rest @ classes / classes.sum(0)) @ classes.T
+    rest = without_eye_means(fields, sources).reshape(len(fields), -1)
     axis = np.linalg.svd(rest - rest.mean(0), full_matrices=False)[2][0]
     return rest @ axis * np.sign(axis @ np.cos(np.arange(len(axis)) ** 2)) / np.sqrt(len(axis))
 

@@ -79,9 +79,7 @@ class PatchModel(Generic[OwnSettings]):
             raise ViconError(
                 f"These images vary in only {usable} of the {kept} dimensions asked for. "
                 "Ask for fewer, or choose images with finer detail.",
-                remedy={"dimensions": usable}
-                if usable >= 4 and hasattr(self.settings, "dimensions")
-                else None,
+                remedy={"dimensions": usable} if usable >= 4 else None,
                 remedy_label=f"Keep {usable} dimensions",
             )
         if self.settings.whitens:
@@ -137,13 +135,12 @@ class PatchModel(Generic[OwnSettings]):
 
     def measures(self, settings: Any, arrays: Arrays) -> dict[str, float]:
         basis, coefficients = self.basis(arrays), self.encode(settings, arrays, self.fresh_patches)
-        fits, pools = gabor.fit(planes.principal_plane(basis)), self.pools(settings)
+        principal = planes.principal_plane(basis)
+        fits, pools = gabor.fit(principal), self.pools(settings)
         measures = codes.summarise(self.fresh_patches, coefficients, basis) | gabor.summarise(fits)
         measures |= planes.summarise(basis, settings.planes)
         if pools is not None:
-            measures |= orientation.summarise(
-                gabor.orientation_map(fits, planes.principal_plane(basis), settings.grid)
-            )
+            measures |= orientation.summarise(gabor.orientation_map(fits, principal, settings.grid))
             measures |= gabor.topography(fits, settings.grid)
             measures |= complex_cells.summarise(planes.principal_plane(self.filters(arrays)), pools)
         return {name: value for name, value in measures.items() if np.isfinite(value)}
