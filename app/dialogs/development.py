@@ -92,6 +92,8 @@ class DevelopmentDialog(FigureDialog):
         ):
             return
 
+        moments = development.spaced_moments(self._end, self.choices.frames)
+
         def work(job: Job) -> None:
             made = plots(lambda share: job.progress(share / 3))
             style, drawn = (
@@ -103,7 +105,8 @@ class DevelopmentDialog(FigureDialog):
             elif form == "animated GIF":
                 development.save_gif(made, path, style, drawn)
             else:
-                development.save_frames(made, path, style, scene, drawn)
+                experiments = [scene.experiment.stopping_at(moment) for moment in moments]
+                development.save_frames(made, path, style, experiments, drawn)
 
         self.session.export(path, work)
         self.accept()

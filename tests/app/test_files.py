@@ -9,6 +9,7 @@ from tests.support import SMALL, assert_same_run, gravel
 from vicon_app.dialogs.ask import Button
 from vicon_app.dialogs.export import ExportDialog
 from vicon_core import Simulation, load_run
+from vicon_core.storage import load_experiment
 
 
 @pytest.fixture
@@ -269,6 +270,8 @@ def test_development_exports(app, tmp_path, form, written):
     dialog.export_button.click()
     app.settle()
     assert sorted(path.name for path in tmp_path.glob("a*")) == written
+    if form == "numbered frames":
+        assert [load_experiment(tmp_path / name).updates for name in written] == [0, 600]
 
 
 def test_numbers_arrays_and_toml_export(app, tmp_path):

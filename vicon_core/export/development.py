@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..atomic import atomic_write
+from ..experiment import Experiment
 from ..machine import require_memory
 from ..simulation import Simulation
 from ..views import Plot, Scene
@@ -91,9 +92,14 @@ def frame_paths(path: Path, count: int) -> list[Path]:
 
 
 def save_frames(
-    plots: Sequence[Plot], path: Path, style: FigureStyle, scene: Scene, progress: Progress = _quiet
+    plots: Sequence[Plot],
+    path: Path,
+    style: FigureStyle,
+    experiments: Sequence[Experiment],
+    progress: Progress = _quiet,
 ) -> None:
-    for number, (plot, target) in enumerate(zip(plots, frame_paths(path, len(plots)), strict=True)):
+    """Each frame carries its own experiment."""
+    for number, target in enumerate(frame_paths(path, len(plots))):
         progress(number / len(plots))
         with atomic_write(target) as stream:
-            stream.write(png_bytes(render(plot, style), style.dpi, scene.experiment))
+            stream.write(png_bytes(render(plots[number], style), style.dpi, experiments[number]))
