@@ -34,7 +34,7 @@ def make_application() -> "QApplication":
 
     from vicon_resources import FOLDER
 
-    from .theme import THEMES, apply_theme
+    from .controls.theme import THEMES, apply_theme
 
     application = QApplication(sys.argv[:1])
     application.setOrganizationName("vicon-explorer")

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QMenu, 
 
 from vicon_core.experiment import Experiment
 
-from .autosave import Autosave
+from .commands.documents import Documents
+from .commands.exports import Exports
+from .commands.menus import RUN_COMMANDS, Menus
+from .controls.theme import TabBar, box, describe
 from .dialogs.presentation import Presentation
 from .dialogs.sweep import SweepDialog
-from .documents import Documents
-from .exports import Exports
-from .menus import RUN_COMMANDS, Menus
 from .panels.images import ImagePanel
 from .panels.measures import MeasurePanel
 from .panels.messages import NoticeBar, StatusBar
@@ -22,9 +22,9 @@ from .panels.stages import StagePanel
 from .panels.transport import Timeline
 from .panels.view_pane import PlacedViews
 from .panels.view_tabs import ViewTabs
-from .session import Session
-from .shelf import Shelf
-from .theme import TabBar, box, describe
+from .workspace.autosave import Autosave
+from .workspace.session import Session
+from .workspace.shelf import Shelf
 
 FIRST_PRESET = "stripes-2d"
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea

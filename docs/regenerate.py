@@ -14,9 +14,9 @@ from vicon_core.export import development
 from vicon_core.export.style import FigureStyle
 from vicon_core.models import MODELS
 from vicon_core.parameters import Parameter, as_text
+from vicon_core.plots.combine import side_by_side
 from vicon_core.sweep import equation_4
 from vicon_core.views import views_for
-from vicon_core.views.combine import side_by_side
 
 DOCS = Path(__file__).parent
 

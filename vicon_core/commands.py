@@ -17,7 +17,7 @@ from tqdm import tqdm
 from .errors import ViconError
 from .experiment import Experiment, as_pictures, preset_names
 from .export.folder import paper_figure_paths, result_paths, save_paper_figures, save_results
-from .export.numbers import write_csv
+from .export.table import write_csv
 from .parameters import refuse_unknown
 from .simulation import Simulation
 from .storage import RUN_NAME, load_experiment, load_run, save_run

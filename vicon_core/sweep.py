@@ -18,10 +18,10 @@ from .errors import ViconError
 from .experiment import Experiment
 from .machine import cores, free_memory
 from .parameters import as_text, refuse_unknown
+from .plots.colours import SERIES
+from .plots.plot import Curve, Image, Layer, Panel, Points
 from .simulation import Simulation, memory_needed
 from .views import Plot, Scene
-from .views.colours import SERIES
-from .views.plot import Curve, Image, Layer, Panel, Points
 
 MOST_TRIALS = 10_000
 _PREDICTIONS = {"wavelength": ("predicted_wavelength", "equation 4")}

@@ -12,8 +12,8 @@ from vicon_core.export.style import FigureStyle
 from vicon_core.parameters import Settings, parameter
 from vicon_core.views import Plot
 
-from ..session import Session
-from ..threads import Job
+from ..workspace.session import Session
+from ..workspace.threads import Job
 from . import ask
 from .figure_dialog import FigureDialog
 

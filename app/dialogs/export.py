@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from vicon_core.parameters import Settings, parameter
+from vicon_core.plots.combine import lettered
 from vicon_core.views import Plot
-from vicon_core.views.combine import lettered
 
-from ..session import Session
-from ..theme import describe
-from ..threads import Job
+from ..controls.theme import describe
+from ..workspace.session import Session
+from ..workspace.threads import Job
 from . import ask
 from .figure_dialog import FigureDialog
 

@@ -16,9 +16,9 @@ from vicon_core.export.style import FigureStyle
 from vicon_core.parameters import Settings, parameter
 from vicon_core.views import Plot
 
-from ..forms import Form
-from ..session import Session
-from ..theme import box, button, plain_label
+from ..controls.forms import Form
+from ..controls.theme import box, button, plain_label
+from ..workspace.session import Session
 
 _PREVIEW = (560, 500)
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPalette, QShortcut
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
+from ..controls.theme import box, plain_label
 from ..panels.view_pane import ViewPane
 from ..panels.view_tabs import ViewTabs
-from ..session import Session
-from ..theme import box, plain_label
+from ..workspace.session import Session
 
 _TYPE_SCALE = 1.9
 

@@ -11,15 +11,15 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QLineEdit, QSpinBox, Q
 
 from vicon_core.errors import ViconError
 from vicon_core.experiment import Experiment
-from vicon_core.export.numbers import write_csv
+from vicon_core.export.table import write_csv
 from vicon_core.parameters import Parameter, as_text
 from vicon_core.sweep import Outcome, Sweep, equation_4, leading_measure
 from vicon_core.views import Plot
 
-from ..canvas import Canvas
-from ..session import Session
-from ..theme import box, button, describe, icon, plain_label
-from ..threads import Job
+from ..controls.theme import box, button, describe, icon, plain_label
+from ..render.canvas import Canvas
+from ..workspace.session import Session
+from ..workspace.threads import Job
 from . import ask
 
 _MOST_MAPS = 64

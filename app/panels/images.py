@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
 from vicon_core.inputs.bundled import NAMES
 
-from ..session import Session
-from ..shelf import THUMBNAIL_SIDE, Item, Shelf
-from ..theme import box, button, describe, tooltip
-from ..threads import Job
+from ..controls.theme import box, button, describe, tooltip
+from ..workspace.session import Session
+from ..workspace.shelf import THUMBNAIL_SIDE, Item, Shelf
+from ..workspace.threads import Job
 from .parameters import RunForm
 from .view_pane import PlacedViews
 

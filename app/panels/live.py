@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from ..session import Session
+from ..workspace.session import Session
 
 
 class LiveWidget(QWidget):

@@ -8,8 +8,8 @@ from vicon_core.analysis.glossary import MEASURES
 from vicon_core.parameters import as_text
 from vicon_core.views import Scene
 
-from ..session import Session
-from ..theme import box, describe, tooltip
+from ..controls.theme import box, describe, tooltip
+from ..workspace.session import Session
 from .live import LiveWidget
 
 Rows = list[tuple[str, ...]]

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar
 
-from ..session import Notice, Session
-from ..theme import PROBLEM, box, button, describe, plain_label
+from ..controls.theme import PROBLEM, box, button, describe, plain_label
+from ..workspace.session import Notice, Session
 
 _STATUS_MILLISECONDS = 8000
 _PATIENCE_MILLISECONDS = 250

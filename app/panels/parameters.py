@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 from vicon_core.experiment import Experiment, preset_names
 from vicon_core.parameters import Parameter
 
-from ..forms import Form
-from ..history import preset_of
-from ..session import Session
-from ..theme import box, describe, plain_label
+from ..controls.forms import Form
+from ..controls.theme import box, describe, plain_label
+from ..workspace.history import preset_of
+from ..workspace.session import Session
 
 
 class RunForm(QWidget):

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from vicon_core.views import Plot, View, views_for
 
-from ..canvas import Canvas
-from ..forms import OptionBar
-from ..session import Session
-from ..theme import box, plain_label
+from ..controls.forms import OptionBar
+from ..controls.theme import box, plain_label
+from ..render.canvas import Canvas
+from ..workspace.session import Session
 from .live import LiveWidget
 
 _TICK_MILLISECONDS = 200

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from vicon_core.views import View, views_for
 
-from ..session import Session
-from ..theme import TabBar, box, describe, tooltip
+from ..controls.theme import TabBar, box, describe, tooltip
+from ..workspace.session import Session
 from .view_pane import ViewPane
 
 

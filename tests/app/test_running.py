@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from tests.support import SMALL, assert_same_run
-from vicon_app.canvas import Canvas
+from vicon_app.render.canvas import Canvas
 from vicon_core import Simulation
+from vicon_core.plots.plot import Image, Panel
 from vicon_core.views import Plot
-from vicon_core.views.plot import Image, Panel
 
 
 def test_it_opens_playing_and_closes_mid_run_without_a_question(app):

@@ -6,10 +6,10 @@ from vicon_core import Experiment, Scene, Simulation
 from vicon_core.analysis.glossary import MEASURES
 from vicon_core.experiment import preset_names
 from vicon_core.inputs.bundled import bundled
+from vicon_core.plots.colours import LEVELS
+from vicon_core.plots.combine import side_by_side
+from vicon_core.plots.plot import Image
 from vicon_core.views import ViewState, views_for
-from vicon_core.views.colours import LEVELS
-from vicon_core.views.combine import side_by_side
-from vicon_core.views.plot import Image
 
 
 def scene_of(name, **state):

@@ -10,9 +10,9 @@ import numpy as np
 from ..atomic import atomic_write
 from ..experiment import Experiment
 from ..machine import require_memory
+from ..plots.combine import on_shared_scales
 from ..simulation import Simulation
 from ..views import Plot, Scene
-from ..views.combine import on_shared_scales
 from .figure import png_bytes, render
 from .style import FigureStyle
 

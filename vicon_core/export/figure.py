@@ -26,8 +26,8 @@ from PIL.PngImagePlugin import PngInfo
 from ..atomic import atomic_write
 from ..errors import ViconError
 from ..experiment import PNG_KEY, Experiment
-from ..views.colours import LEVELS, LINES, lookup_table
-from ..views.plot import Curve, Image, Outline, Panel, Plot, Points
+from ..plots.colours import LEVELS, LINES, lookup_table
+from ..plots.plot import Curve, Image, Outline, Panel, Plot, Points
 from .style import FigureStyle
 
 _MARKERS: dict[str, dict[str, Any]] = {

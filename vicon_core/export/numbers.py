@@ -1,31 +1,16 @@
-"""A plot's or a run's numbers, as CSV, NPZ and a paragraph of methods."""
+"""A plot's or a run's numbers, as CSV or NPZ."""
 
-import csv
-import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .. import __version__
 from ..atomic import atomic_write
-from ..parameters import as_text
+from ..plots.plot import Image, Layer, Outline
 from ..views import Plot, Scene
-from ..views.plot import Image, Layer, Outline
-
-
-def _inert(cell: object) -> object:
-    # A spreadsheet would run text that starts like a formula.
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-
-
-def write_csv(path: str | Path, rows: Iterable[Sequence[object]]) -> None:
-    with atomic_write(path) as stream:
-        text = io.TextIOWrapper(stream, "utf-8", newline="")
-        csv.writer(text).writerows(map(_inert, row) for row in rows)
-        text.detach()
+from .table import write_csv
 
 
 def _numbers(layer: Layer) -> Iterator[tuple[Any, ...]]:
@@ -54,28 +39,3 @@ def save_plot_csv(plot: Plot, path: str | Path) -> None:
 def save_arrays(scene: Scene, path: str | Path) -> None:
     with atomic_write(path) as stream:
         np.savez(stream, **scene.model.results(scene.arrays))
-
-
-def methods(scene: Scene) -> str:
-    experiment, count = scene.experiment, scene.snapshot.count
-    images = [
-        f"{picture.name} (scaled by {scene.model.footprint(picture).scale:.3g})"
-        for picture in experiment.images
-    ]
-    if len(images) > 12:
-        images = [
-            f"{len(images)} images from {experiment.images[0].name} to "
-            f"{experiment.images[-1].name}, with image_scale {as_text(experiment.model.image_scale)}"
-        ]
-    sentences = [
-        experiment.model.methods(),
-        f"It was trained on {count:,} inputs from {', '.join(images) or 'featureless scenes'}, with "
-        f"seed {experiment.seed}.",
-    ]
-    if "horizon" not in experiment.model.idle(len(experiment.images)):
-        sentences.append(f"Rates fell to their floor at input {experiment.fixed_horizon:,}.")
-    for stage in experiment.stages:
-        if stage.at < count:
-            changes = ", ".join(f"{key} was {as_text(value)}" for key, value in stage.changes.items())
-            sentences.append(f"From input {stage.at:,}, {changes}.")
-    return " ".join([*sentences, f"The software was VICON Explorer {__version__}."])

@@ -6,7 +6,7 @@ from pydantic import model_validator
 
 from ..errors import ViconError
 from ..parameters import Pair, Settings, parameter
-from ..views.plot import Plot
+from ..plots.plot import Plot
 
 _MOST_PIXELS = 60_000_000
 

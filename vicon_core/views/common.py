@@ -11,8 +11,8 @@ from ..experiment import Experiment
 from ..inputs.picture import Picture
 from ..inputs.scale import as_raster, correlation_length
 from ..models.base import Footprint
+from ..plots.plot import Curve, Image, Layer, Panel, Plot, rectangle
 from .parts import histogram, marker, orientation_histogram, sheet_panel
-from .plot import Curve, Image, Layer, Panel, Plot, rectangle
 from .scene import Scene, view
 
 _PREVIEW_SIDE = 640

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..analysis import orientation
 from ..parameters import parameter
-from .plot import Curve, Image, Layer, Outline, Panel, Points, Range, rectangle
+from ..plots.plot import Curve, Image, Layer, Outline, Panel, Points, Range, rectangle
 from .scene import Options, Scene
 
 ANGLE_TICKS: dict[float, str] = {0: "0° —", 45: "45° /", 90: "90° |", 135: "135° \\", 180: "180° —"}

@@ -10,9 +10,9 @@ from ..analysis import codes, gabor, orientation, planes
 from ..experiment import Experiment
 from ..models.patch.settings import PatchSettings
 from ..parameters import parameter
+from ..plots.plot import Curve, Image, Panel, Plot, Points
 from . import parts
 from .common import map_measures
-from .plot import Curve, Image, Panel, Plot, Points
 from .scene import Options, Scene, view
 
 _SHOWN = {"basis": "basis functions", "filters": "filters"}

@@ -8,10 +8,10 @@ from ..analysis import codes, complex_cells, gabor, planes
 from ..inputs.patches import PatchRecipe, cut, prepare
 from ..inputs.picture import Picture
 from ..parameters import parameter
+from ..plots.plot import Curve, Image, Panel, Plot
 from . import parts
 from .common import input_plot, picture_panel, probed_picture
 from .patch_maps import basis, filters, is_patch_model, on_grid, tiles
-from .plot import Curve, Image, Panel, Plot
 from .probe import ProbeOptions, correlation
 from .scene import Scene, view
 

@@ -9,9 +9,9 @@ from ..experiment import Experiment
 from ..inputs.picture import Picture
 from ..models.base import Arrays
 from ..parameters import Pair, Settings, refuse_unknown
+from ..plots.plot import Plot
 from ..run import Run, Snapshot
 from ..simulation import Simulation
-from .plot import Plot
 
 Result = TypeVar("Result")
 OwnOptions = TypeVar("OwnOptions", bound="Options")

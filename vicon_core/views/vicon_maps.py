@@ -9,10 +9,10 @@ from ..experiment import Experiment
 from ..models.vicon.settings import ViconSettings
 from ..models.vicon.theory import predicted_wavelength
 from ..parameters import parameter
+from ..plots.colours import LINES, SERIES, channels
+from ..plots.plot import Curve, Image, Layer, Panel, Plot
 from . import parts
-from .colours import LINES, SERIES, channels
 from .common import map_measures
-from .plot import Curve, Image, Layer, Panel, Plot
 from .scene import Options, Scene, view
 
 

@@ -7,10 +7,10 @@ from ..experiment import Experiment
 from ..inputs.bundled import bundled
 from ..inputs.picture import Picture
 from ..parameters import parameter
+from ..plots.colours import SERIES
+from ..plots.plot import Curve, Image, Panel, Plot
 from . import parts
-from .colours import SERIES
 from .common import input_plot, picture_panel, probe_pixels, probed_picture
-from .plot import Curve, Image, Panel, Plot
 from .probe import ProbeOptions, correlation
 from .scene import Scene, view
 from .vicon_maps import eye_names, has_eyes, has_orientation, is_vicon, shares, tuning

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..analysis.ocularity import left_minus_others, without_eye_means
 from ..models.vicon.theory import linear_response
-from .plot import Curve, Panel, Plot, Points
+from ..plots.plot import Curve, Panel, Plot, Points
 from .scene import Scene, view
 from .vicon_maps import eye_names, has_eyes, is_vicon, shares
 

@@ -9,11 +9,12 @@ from tests.support import SMALL, gravel
 from vicon_core import Scene, Simulation, ViconError, save_figure
 from vicon_core.export import development
 from vicon_core.export.figure import render
-from vicon_core.export.numbers import methods, save_plot_csv
+from vicon_core.export.methods import methods
+from vicon_core.export.numbers import save_plot_csv
 from vicon_core.export.style import FigureStyle
 from vicon_core.inputs.picture import Picture
+from vicon_core.plots.combine import lettered
 from vicon_core.storage import load_experiment
-from vicon_core.views.combine import lettered
 
 AWKWARD = "=$x^{$ <b>&砂.png"
 

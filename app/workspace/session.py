@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from vicon_core.errors import ViconError, explain
 from vicon_core.experiment import MOST_UPDATES, Experiment, Stage
 from vicon_core.inputs.picture import Picture
+from vicon_core.plots.combine import side_by_side
 from vicon_core.run import Run
 from vicon_core.simulation import require_room
 from vicon_core.views import Plot, Scene, ViewState
-from vicon_core.views.combine import side_by_side
 
 from .history import Entry, History, SavedAs, preset_of
 from .threads import Job, Jobs, Mailbox, Painter

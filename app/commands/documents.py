@@ -17,10 +17,10 @@ from vicon_core.inputs.picture import Picture
 from vicon_core.run import Run
 from vicon_core.storage import load_experiment, load_run, save_run
 
-from .dialogs import ask
-from .history import Entry, SavedAs
-from .session import Session
-from .shelf import Shelf
+from ..dialogs import ask
+from ..workspace.history import Entry, SavedAs
+from ..workspace.session import Session
+from ..workspace.shelf import Shelf
 
 _RECENT = 8
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QGraphicsTextItem, QGraphicsWidget
 
-from vicon_core.views.plot import Image, Panel
+from vicon_core.plots.plot import Image, Panel
 
 from .layers import ITEMS, ImageItem, legend_mark
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
-from .dialogs.help import Tutorial, show_about
-from .theme import THEMES, apply_theme, icon, tooltip
+from ..controls.theme import THEMES, apply_theme, icon, tooltip
+from ..dialogs.help import Tutorial, show_about
 
 if TYPE_CHECKING:
-    from .window import MainWindow
+    from ..window import MainWindow
 
 _TOOLBAR = (
     "play",

@@ -6,15 +6,16 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from vicon_core.export.numbers import methods, save_arrays, save_plot_csv
+from vicon_core.export.methods import methods
+from vicon_core.export.numbers import save_arrays, save_plot_csv
 from vicon_core.export.style import FigureStyle
 
-from .dialogs import ask
-from .dialogs.development import DevelopmentDialog
-from .dialogs.export import ExportDialog
-from .dialogs.figure_dialog import as_qimage
-from .panels.view_tabs import ViewTabs
-from .session import Session
+from ..dialogs import ask
+from ..dialogs.development import DevelopmentDialog
+from ..dialogs.export import ExportDialog
+from ..dialogs.figure_dialog import as_qimage
+from ..panels.view_tabs import ViewTabs
+from ..workspace.session import Session
 
 
 class Exports:

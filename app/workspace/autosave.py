@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from vicon_core.run import Run
 from vicon_core.storage import load_run, save_run
 
-from .dialogs import ask
+from ..dialogs import ask
 from .history import LONG_RUN_SECONDS, Entry
 from .session import Notice, Session
 from .threads import Job

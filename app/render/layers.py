@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from vicon_core.views.colours import LINES, lookup_table
-from vicon_core.views.plot import Curve, Image, Outline, Points
+from vicon_core.plots.colours import LINES, lookup_table
+from vicon_core.plots.plot import Curve, Image, Outline, Points
 
 _SYMBOLS = {"dot": ("o", 7), "speck": ("o", 4), "plus": ("o", 8), "minus": ("s", 7)}
 _MOST_POINTS = 4000

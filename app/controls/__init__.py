@@ -1,0 +1,1 @@
+"""Forms, editors and the theme. None of them knows of a run."""

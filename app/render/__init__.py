@@ -1,0 +1,1 @@
+"""The live renderer: it draws a `Plot` on the screen."""
