@@ -1,8 +1,9 @@
 """The `vicon` command's arguments. It imports little, so that `--help` is instant."""
 
-import argparse
 import sys
+from argparse import ArgumentParser
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,46 +14,72 @@ from .machine import use_one_blas_thread
 INTERRUPTED = 130
 
 
-class _Parser(argparse.ArgumentParser):
+class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _presets(command: ArgumentParser) -> None:
+    """List the presets, or print one as TOML."""
+    command.add_argument("name", nargs="?", help="the preset to print")
+
+
+def _run(command: ArgumentParser) -> None:
+    """Train one experiment, and write its views, arrays and run."""
+    command.add_argument(
+        "source", metavar="PRESET|FILE", help="a preset, a .toml, a .vicon or an exported .png"
+    )
+    _add_changes(command)
+    _add_output(command)
+
+
+def _sweep(command: ArgumentParser) -> None:
+    """Train over a grid of values and seeds, and write a CSV."""
+    command.add_argument(
+        "source", metavar="PRESET|FILE", help="as for run; or equation-4, the ready-made sweep"
+    )
+    _add_repeatable(command, "--vary", "KEY=A,B,C", "the values to try")
+    command.add_argument("--seeds", type=int, metavar="N", help="the number of seeds for each value (3)")
+    command.add_argument("--measure", help="the measure to plot")
+    _add_changes(command)
+    _add_output(command)
+
+
+def _figures(command: ArgumentParser) -> None:
+    """Write all twelve figures of the paper."""
+    _add_output(command)
+
+
+# Each is carried out by `main` in the module of the same name in `commands/`.
+_COMMANDS = {
+    "presets": _presets,
+    "run": _run,
+    "sweep": _sweep,
+    "figures": _figures,
+}
+
+
+def _add_repeatable(command: ArgumentParser, flag: str, metavar: str, help: str) -> None:
+    command.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{help}; may be repeated")
+
+
+def _add_changes(command: ArgumentParser) -> None:
+    _add_repeatable(command, "--image", "PATH", "train on this file, folder or bundled image")
+    _add_repeatable(command, "--set", "KEY=VALUE", "such as network=60x40")
+    command.add_argument("--seed", type=int, metavar="N", help="the random seed")
+
+
+def _add_output(command: ArgumentParser) -> None:
+    command.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
+    command.add_argument("--force", action="store_true", help="overwrite earlier results there")
+
+
+def _parser() -> ArgumentParser:
     parser = _Parser(prog="vicon", description="Train models of the visual cortex, and write their figures.")
     parser.add_argument("--version", action="version", version=f"VICON Explorer {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    presets = commands.add_parser("presets", help="list the presets, or print one as TOML")
-    presets.add_argument("name", nargs="?", help="the preset to print")
-    run = commands.add_parser("run", help="train one experiment, and write its views, arrays and run")
-    run.add_argument("source", metavar="PRESET|FILE", help="a preset, a .toml, a .vicon or an exported .png")
-    sweep = commands.add_parser("sweep", help="train over a grid of values and seeds, and write a CSV")
-    sweep.add_argument(
-        "source", metavar="PRESET|FILE", help="as for run; or equation-4, the ready-made sweep"
-    )
-    sweep.add_argument("--vary", action="append", default=[], metavar="KEY=A,B,C", help="once or twice")
-    sweep.add_argument("--seeds", type=int, metavar="N", help="the number of seeds for each value (3)")
-    sweep.add_argument("--measure", help="the measure to plot")
-    figures = commands.add_parser("figures", help="write all twelve figures of the paper")
-    for command in (run, sweep):
-        command.add_argument(
-            "--image",
-            action="append",
-            default=[],
-            metavar="PATH",
-            help="train on this file, folder or bundled image; may be repeated",
-        )
-        command.add_argument("--seed", type=int, metavar="N", help="the random seed")
-        command.add_argument(
-            "--set",
-            action="append",
-            default=[],
-            metavar="KEY=VALUE",
-            help="such as network=60x40; may be repeated",
-        )
-    for command in (run, sweep, figures):
-        command.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
-        command.add_argument("--force", action="store_true", help="overwrite earlier results there")
+    for name, declare in _COMMANDS.items():
+        declare(commands.add_parser(name, help=declare.__doc__, description=declare.__doc__))
     return parser
 
 
@@ -60,9 +87,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     use_one_blas_thread()
     try:
-        from . import commands
-
-        getattr(commands, options.command)(options)
+        import_module(f"vicon_core.commands.{options.command}").main(options)
     except KeyboardInterrupt as interruption:
         print(f"vicon: Interrupted. {interruption}".rstrip(), file=sys.stderr)
         return INTERRUPTED
