@@ -1,11 +1,15 @@
 """Draws a `Plot` live, and turns the pointer and the arrow keys into picks."""
 
+from functools import reduce
+
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
-from vicon_core.views import Plot
+from vicon_core.plots.grid import Grid
+from vicon_core.plots.plot import Plot
 
+from .key_item import KeyItem
 from .panel_item import PanelItem
 
 _ARROWS = {
@@ -16,6 +20,9 @@ _ARROWS = {
 }
 _MARGIN = 6
 _CLOSEST_ZOOM = 3
+_NARROWEST_WITH_KEY = 14
+"""In lines of type. In a narrower cell, a key of its own would leave no room for the picture."""
+_CROWDED_FROM = 30
 
 
 class Canvas(pg.GraphicsView):
@@ -27,6 +34,7 @@ class Canvas(pg.GraphicsView):
     def __init__(self, type_scale: float = 1.0) -> None:
         self.plot, self._type_scale = Plot(""), type_scale
         self.panels: dict[str, PanelItem] = {}
+        self.keys: list[KeyItem] = []
         self.placeholder = ""
         super().__init__()
         self._dragging: PanelItem | None = None
@@ -41,34 +49,58 @@ class Canvas(pg.GraphicsView):
         if rearranged:
             self._remove_panels()
             self.viewport().update()
-            font = self.font()
-            font.setPointSizeF(font.pointSizeF() * self._type_scale)
+            font, ink = self._font(), self.palette().text().color()
             for key in plot.panels:
-                self.panels[key] = PanelItem(font, self.palette().text().color(), max(1, self._type_scale))
+                self.panels[key] = PanelItem(font, ink, max(1, self._type_scale))
                 self.scene().addItem(self.panels[key])
         for key, panel in plot.panels.items():
             self.panels[key].show_panel(panel)
         self._arrange()
 
+    def _font(self) -> QFont:
+        font, crowded = self.font(), len(self.plot.panels) >= _CROWDED_FROM
+        font.setPointSizeF(font.pointSizeF() * self._type_scale * (0.8 if crowded else 1))
+        return font
+
     def _remove_panels(self) -> None:
-        for item in self.panels.values():
+        for item in [*self.panels.values(), *self.keys]:
             self.scene().removeItem(item)
             item.deleteLater()
-        self.panels, self._dragging = {}, None
+        self.panels, self.keys, self._dragging = {}, [], None
 
     def _arrange(self) -> None:
+        if not self.panels:
+            return
         width, height = self.width() - 2 * _MARGIN, self.height() - 2 * _MARGIN
-        rows, columns = self.plot.grid(width, height)
-        for number, item in enumerate(self.panels.values()):
-            row, column = divmod(number, columns)
-            item.place(
-                QRectF(
-                    _MARGIN + column * width / columns,
-                    _MARGIN + row * height / rows,
-                    width / columns,
-                    height / rows,
-                )
-            )
+        grid = Grid.fitting(self.plot, width, height)
+        keys = grid.colour_keys()
+        while len(self.keys) < len(keys):
+            self.keys.append(KeyItem(self._font(), self.palette().text().color()))
+            self.scene().addItem(self.keys[-1])
+        # A shared key has a gutter after its column; a panel's own key comes out of its cell.
+        gutters, own_room = [0.0] * grid.columns, {}
+        narrowest = _NARROWEST_WITH_KEY * QFontMetrics(self._font()).height()
+        shown = {}
+        for key, item in zip(keys, self.keys, strict=False):
+            place = grid.places[key.beside[0]]
+            if len(key.panels) > 1:
+                gutters[place.last_column] = max(gutters[place.last_column], item.room(key.image))
+            elif width / grid.columns * place.columns > narrowest:
+                own_room[key.beside[0]] = item.room(key.image)
+            else:
+                continue
+            shown[item] = key
+        wide, high = (width - sum(gutters)) / grid.columns, height / grid.rows
+        for name, place in grid.places.items():
+            left = _MARGIN + place.column * wide + sum(gutters[: place.column])
+            across = place.columns * wide + sum(gutters[place.column : place.last_column])
+            cell = QRectF(left, _MARGIN + place.row * high, across, place.rows * high)
+            self.panels[name].place(cell, own_room.get(name, 0))
+        for item in self.keys:
+            item.setVisible(item in shown)
+        for item, key in shown.items():
+            areas = [self.panels[name].view.geometry() for name in key.beside]
+            item.show_key(key.image, reduce(QRectF.united, areas))
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         if not self.panels:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from vicon_core.plots.colours import LINES, lookup_table
-from vicon_core.plots.plot import Curve, Image, Outline, Points
+from vicon_core.plots.plot import Arrows, Curve, Image, Outline, Points
 
 _SYMBOLS = {"dot": ("o", 7), "speck": ("o", 4), "plus": ("o", 8), "minus": ("s", 7)}
 _MOST_POINTS = 4000
@@ -81,16 +81,25 @@ class PointsItem(pg.ScatterPlotItem):
 
 
 class OutlineItem(pg.PlotCurveItem):
-    def show_layer(self, layer: Outline, log_y: bool, weight: float) -> None:
+    def show_layer(self, layer: Outline | Arrows, log_y: bool, weight: float) -> None:
         pen = pg.mkPen(LINES.get(layer.colour, layer.colour), width=layer.width * weight)
-        self.setData(*layer.segments.reshape(-1, 2).T.astype(float), pen=pen, connect="pairs")
+        ends = layer.segments.reshape(-1, 2).T.astype(float)
+        self.setData(*ends, pen=pen, connect="pairs", antialias=isinstance(layer, Arrows))
 
 
-ITEMS: dict[type, Any] = {Image: ImageItem, Curve: CurveItem, Points: PointsItem, Outline: OutlineItem}
+ITEMS: dict[type, Any] = {
+    Image: ImageItem,
+    Curve: CurveItem,
+    Points: PointsItem,
+    Outline: OutlineItem,
+    Arrows: OutlineItem,
+}
 
 
-def legend_mark(layer: Curve | Points | Outline) -> tuple[str, str | None]:
+def legend_mark(layer: Curve | Points | Outline | Arrows) -> tuple[str, str | None]:
     """A character that looks like the layer, and its colour; None for the text's own."""
     if isinstance(layer, Points):
         return {"plus": ("○", None), "minus": ("■", None)}.get(layer.symbol, ("●", LINES[layer.colour]))
+    if isinstance(layer, Arrows):
+        return "→", LINES.get(layer.colour)
     return "╍╍" if isinstance(layer, Curve) and layer.dashed else "━━", LINES.get(layer.colour)

@@ -1,6 +1,7 @@
-"""One panel on the screen: its layers, axes, title, legend and colour key."""
+"""One panel on the screen: its layers, axes, letter, title and legend."""
 
 import html
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QGraphicsTextItem, QGraphicsWidget
 
 from vicon_core.plots.plot import Image, Panel
+from vicon_core.plots.ticks import round_step
 
-from .layers import ITEMS, ImageItem, legend_mark
-
-_NARROWEST_WITH_KEY = 14
-_RAMP = np.linspace(1, 0, 255, dtype=np.float32)[:, None]
+from .layers import ITEMS, legend_mark
 
 
 class _Axis(pg.AxisItem):
@@ -31,8 +30,7 @@ class _Axis(pg.AxisItem):
             abs(high - low) * self.room / max(size, self.room * 1.6),
             1 if self.whole_numbers or self.logMode else 1e-12,
         )
-        decade = 10 ** np.floor(np.log10(wanted))
-        return [(next(decade * step for step in (1, 2, 5, 10) if decade * step >= wanted * 0.999), 0)]
+        return [(round_step(wanted), 0)]
 
     def logTickValues(self, low: float, high: float, size: float, ticks: Any) -> Any:
         return ticks
@@ -45,34 +43,40 @@ class PanelItem(QGraphicsWidget):
     def __init__(self, font: QFont, ink: QColor, weight: float) -> None:
         super().__init__()
         self.shown, self._cell, self._laid_out = Panel("", {}), QRectF(), object()
+        self._font, self._ink = font, ink
         self._metrics, self._weight = QFontMetrics(font), weight
         self._items: dict[str, Any] = {}
         self._ranges: object = None
-        self._key_shown: object = None
+        self._key_room = 0.0
+        self._axes_shown = False
         self.view = pg.ViewBox(self, enableMenu=False, enableMouse=False, defaultPadding=0)
         self.view.disableAutoRange()
-        self._key_image, self._key_bar = ImageItem(), QRectF()
-        self._key_image.setParentItem(self)
-        self._bottom, self._left, self._key_axis = (_Axis(side, self) for side in ("bottom", "left", "right"))
-        for axis in (self._bottom, self._left, self._key_axis):
-            axis.setStyle(tickFont=font)
-            axis.setPen(ink)
-            axis.setTextPen(ink)
-            axis.room = self._metrics.height() * (3.4 if axis is self._bottom else 2.2)
-        self._bottom.linkToView(self.view)
-        self._left.linkToView(self.view)
-        self._title, self._x_label, self._y_label, self._key_label = texts = [
+        self._title, self._x_label, self._y_label, self._letter = texts = [
             QGraphicsSimpleTextItem(self) for _ in range(4)
         ]
         for text in texts:
             text.setFont(font)
             text.setBrush(ink)
         self._y_label.setRotation(-90)
-        self._key_label.setRotation(-90)
+        bold = QFont(font)
+        bold.setBold(True)
+        self._letter.setFont(bold)
         self._legend, self._legend_html = QGraphicsTextItem(self), ""
         self._legend.setFont(font)
         self._legend.setDefaultTextColor(ink)
         self._legend.document().setDocumentMargin(0)
+
+    @cached_property
+    def _axes(self) -> tuple[_Axis, _Axis]:
+        """The bottom and the left. They are made on first use, as a contact sheet has no use for them."""
+        bottom, left = _Axis("bottom", self), _Axis("left", self)
+        for axis, lines in ((bottom, 3.4), (left, 2.2)):
+            axis.setStyle(tickFont=self._font)
+            axis.setPen(self._ink)
+            axis.setTextPen(self._ink)
+            axis.room = self._metrics.height() * lines
+            axis.linkToView(self.view)
+        return bottom, left
 
     def show_panel(self, panel: Panel) -> None:
         self.shown = panel
@@ -88,11 +92,11 @@ class PanelItem(QGraphicsWidget):
                 self.view.addItem(self._items[key], ignoreBounds=True)
             self._items[key].setZValue(depth)
             self._items[key].show_layer(layer, panel.log_y, self._weight)
-        if (panel.ranges, panel.log_y, panel.x_ticks, panel.image is None) != self._ranges:
-            self._ranges = panel.ranges, panel.log_y, panel.x_ticks, panel.image is None
+        ranges = panel.ranges, panel.log_y, panel.x_ticks, panel.image is None, panel.has_axes
+        if ranges != self._ranges:
+            self._ranges = ranges
             self.show_all()
         self._show_legend()
-        self._lay_out()
 
     def show_all(self) -> None:
         """Set the axes to the panel's own ranges, undoing any zoom."""
@@ -102,13 +106,22 @@ class PanelItem(QGraphicsWidget):
         self.view.setLimits(**dict(zip(("xMin", "xMax", "yMin", "yMax"), limits, strict=True)))
         self.view.invertY(panel.image is not None)
         self.view.setRange(xRange=x_range, yRange=y_range)
-        self._left.logMode = panel.log_y
-        self._left.whole_numbers = self._bottom.whole_numbers = panel.image is not None
-        self._bottom.setTicks([list(panel.x_ticks.items())] if panel.x_ticks else None)
+        if panel.has_axes:
+            bottom, left = self._axes
+            left.logMode = panel.log_y
+            left.whole_numbers = bottom.whole_numbers = panel.image is not None
+            bottom.setTicks([list(panel.x_ticks.items())] if panel.x_ticks else None)
+            for axis in self._axes:
+                axis.linkedViewChanged(self.view)
 
-    def place(self, cell: QRectF) -> None:
-        self._cell = cell
-        self._lay_out()
+    def place(self, cell: QRectF, key_room: float = 0) -> None:
+        """Fit the panel in the cell, with this much width left free on its right for a colour key."""
+        self._cell, self._key_room, panel = cell, key_room, self.shown
+        texts = panel.title, panel.letter, panel.x_label, panel.y_label, self._legend_html
+        shape = cell, key_room, texts, panel.image and panel.image.aspect, panel.has_axes
+        if shape != self._laid_out and not cell.isEmpty():
+            self._laid_out = shape
+            self._position()
 
     def _show_legend(self) -> None:
         entries = []
@@ -126,53 +139,17 @@ class PanelItem(QGraphicsWidget):
             self._legend_html = text
             self._legend.setHtml(text)
 
-    def _show_key(self, image: Image) -> None:
-        if (image.colours, image.limits, image.key_ticks, self._key_bar) != self._key_shown:
-            self._key_shown, bar = (
-                (image.colours, image.limits, image.key_ticks, self._key_bar),
-                self._key_bar,
-            )
-            self._key_image.show_layer(
-                Image(
-                    _RAMP,
-                    (0, 1),
-                    image.colours,
-                    extent=((bar.left(), bar.right()), (bar.top(), bar.bottom())),
-                )
-            )
-            self._key_axis.setRange(*image.limits)
-            self._key_axis.setTicks([list(image.key_ticks.items())] if image.key_ticks else None)
-
-    def _lay_out(self) -> None:
-        panel, cell, image = self.shown, self._cell, self.shown.image
-        shape = (
-            cell,
-            panel.title,
-            panel.x_label,
-            panel.y_label,
-            self._legend_html,
-            image and (image.key, image.aspect),
-            not panel.layers,
-        )
-        if shape != self._laid_out and not cell.isEmpty():
-            self._laid_out = shape
-            self._position()
-        if image and image.key:
-            self._show_key(image)
-
     def _position(self) -> None:
         panel, cell, image, line = self.shown, self._cell, self.shown.image, self._metrics.height()
-        has_axes, has_key = bool(panel.layers and (panel.x_label or not image)), bool(image and image.key)
-        # In a crowded grid, a key would leave no room for the picture.
-        has_key &= cell.width() > _NARROWEST_WITH_KEY * line
+        has_axes = panel.has_axes
         ticks = self._metrics.horizontalAdvance("0000" if image else "-0.000") + 8
-        key_ticks = self._metrics.horizontalAdvance("135° —" if image and image.key_ticks else "-0.00") + 10
         self._legend.setTextWidth(cell.width())
         legend = self._legend.boundingRect().height() if self._legend_html else 0
-        left = ticks + (line if panel.y_label else 0) if has_axes else 4
-        right = 1.2 * line + key_ticks + line if has_key else line if has_axes else 4
-        bottom = line + 8 + (line if panel.x_label else 0) if has_axes else line / 2
-        area = cell.adjusted(left, 1.5 * line + legend, -right, -bottom)
+        left = ticks + (line if panel.y_label else 0) if has_axes else 2
+        right = self._key_room or (line if has_axes else 2)
+        bottom = line + 8 + (line if panel.x_label else 0) if has_axes else 2
+        heading = (1.5 if has_axes else 1.15) * line
+        area = cell.adjusted(left, heading + legend, -right, -bottom)
         width, height = max(area.width(), 8), max(area.height(), 8)
         if image:
             width, height = min(width, height * image.aspect), min(height, width / image.aspect)
@@ -183,35 +160,36 @@ class PanelItem(QGraphicsWidget):
             round(height),
         )
         self.view.setGeometry(area)
-        self._key_bar = QRectF(area.right() + 0.5 * line, area.top(), 0.7 * line, area.height())
-        # An axis takes a size only while it is visible.
-        for item, shown in (
-            (self._bottom, has_axes),
-            (self._left, has_axes),
-            (self._key_axis, has_key),
-            (self._key_image, has_key),
-        ):
-            item.setVisible(shown)
-        self._bottom.setHeight(line + 8)
-        self._bottom.setGeometry(QRectF(area.left(), area.bottom(), area.width(), line + 8))
-        for axis, x, room in (
-            (self._left, area.left() - ticks, ticks),
-            (self._key_axis, self._key_bar.right(), key_ticks),
-        ):
-            axis.setWidth(room)
-            axis.setGeometry(QRectF(x, area.top(), room, area.height()))
+        if has_axes or self._axes_shown:
+            self._position_axes(area, ticks)
         self._legend.setPos(cell.left(), area.top() - legend - 0.25 * line)
-        self._write_across(self._title, panel.title, area, area.top() - legend - 1.35 * line)
-        self._write_across(self._x_label, panel.x_label if has_axes else "", area, area.bottom() + line + 6)
+        top = area.top() - legend - heading + 0.1 * line
+        self._letter.setText(panel.letter)
+        self._letter.setPos(area.left() - left + 2, top)
+        start = self._letter.x() + self._letter.boundingRect().width() + 6 if panel.letter else cell.left()
+        self._write_across(self._title, panel.title, area, start, top)
+        x_label = panel.x_label if has_axes else ""
+        self._write_across(self._x_label, x_label, area, cell.left(), area.bottom() + line + 6)
         self._write_upward(self._y_label, panel.y_label if has_axes else "", area, area.left() - ticks - line)
-        self._write_upward(
-            self._key_label, image.key if image and has_key else "", area, self._key_bar.right() + key_ticks
-        )
 
-    def _write_across(self, item: QGraphicsSimpleTextItem, text: str, area: QRectF, y: float) -> None:
-        item.setText(self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(self._cell.width())))
+    def _position_axes(self, area: QRectF, ticks: float) -> None:
+        self._axes_shown, height = self.shown.has_axes, self._metrics.height() + 8
+        bottom, left = self._axes
+        # An axis takes a size only while it is visible.
+        for axis in self._axes:
+            axis.setVisible(self._axes_shown)
+        bottom.setHeight(height)
+        bottom.setGeometry(QRectF(area.left(), area.bottom(), area.width(), height))
+        left.setWidth(ticks)
+        left.setGeometry(QRectF(area.left() - ticks, area.top(), ticks, area.height()))
+
+    def _write_across(
+        self, item: QGraphicsSimpleTextItem, text: str, area: QRectF, start: float, y: float
+    ) -> None:
+        end = self._cell.right()
+        item.setText(self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(end - start)))
         width = item.boundingRect().width()
-        item.setPos(max(self._cell.left(), min(area.center().x() - width / 2, self._cell.right() - width)), y)
+        item.setPos(max(start, min(area.center().x() - width / 2, end - width)), y)
 
     def _write_upward(self, item: QGraphicsSimpleTextItem, text: str, area: QRectF, x: float) -> None:
         item.setText(self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(self._cell.height())))

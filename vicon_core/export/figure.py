@@ -27,7 +27,8 @@ from ..atomic import atomic_write
 from ..errors import ViconError
 from ..experiment import PNG_KEY, Experiment
 from ..plots.colours import LEVELS, LINES, lookup_table
-from ..plots.plot import Curve, Image, Outline, Panel, Plot, Points
+from ..plots.grid import Grid
+from ..plots.plot import Arrows, Curve, Image, Outline, Panel, Plot, Points
 from .style import FigureStyle
 
 _MARKERS: dict[str, dict[str, Any]] = {
@@ -62,11 +63,7 @@ def _fonts() -> list[str]:
 @contextmanager
 def _drawn(plot: Plot, style: FigureStyle) -> Iterator[Figure]:
     settings: Any = {
-        **{
-            key: value
-            for key, value in matplotlib.rcParamsDefault.items()
-            if key.startswith(("savefig", "figure", "axes", "text", "xtick", "ytick"))
-        },
+        **{key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"},
         "font.family": _fonts(),
         "font.size": style.font_size,
         "axes.titlesize": "medium",
@@ -82,9 +79,15 @@ def _drawn(plot: Plot, style: FigureStyle) -> Iterator[Figure]:
             ((width + 1e-6) / style.dpi, (height + 1e-6) / style.dpi), style.dpi, layout="compressed"
         )
         FigureCanvasAgg(figure)
-        grid = figure.add_gridspec(*plot.grid(width, height))
-        for number, panel in enumerate(plot.panels.values()):
-            _draw_panel(figure.add_subplot(grid[number]), panel, style)
+        plot = plot if style.selection else plot.without_selection()
+        grid = Grid.fitting(plot, width, height)
+        cells, drawn = figure.add_gridspec(grid.rows, grid.columns), {}
+        for name, place in grid.places.items():
+            block = cells[place.row : place.last_row + 1, place.column : place.last_column + 1]
+            drawn[name] = figure.add_subplot(block)
+            _draw_panel(drawn[name], plot.panels[name], style)
+        for key in grid.colour_keys():
+            _draw_key(drawn[key.beside[0]], key.image)
         if style.caption and plot.caption:
             characters = max(20, int(style.width / 25.4 * 72 / (0.5 * style.font_size)))
             figure.supxlabel(textwrap.fill(plot.caption, characters), fontsize="small")
@@ -107,7 +110,7 @@ def _draw_panel(axes: Axes, panel: Panel, style: FigureStyle) -> None:
     for layer in panel.layers.values():
         if isinstance(layer, Image):
             _draw_image(axes, layer)
-        elif isinstance(layer, Outline):
+        elif isinstance(layer, Outline | Arrows):
             colour = LINES.get(layer.colour, layer.colour)
             lines = LineCollection(
                 list(layer.segments),
@@ -136,6 +139,7 @@ def _draw_panel(axes: Axes, panel: Panel, style: FigureStyle) -> None:
         yscale="log" if panel.log_y else "linear",
     )
     axes.set(xlim=x_range, ylim=y_range[::-1] if panel.image else y_range)
+    axes.set_title(panel.letter, loc="left", weight="bold")
     if panel.log_y:
         axes.yaxis.set(major_formatter="{x:g}", minor_formatter="")
     if panel.x_ticks:
@@ -185,11 +189,15 @@ def _draw_image(axes: Axes, image: Image) -> None:
         aspect=image.stretch,
         interpolation="none" if crisp else "auto",
     )
-    if image.key:
-        scale = ScalarMappable(Normalize(*image.limits), ListedColormap(table[:LEVELS] / 255))
-        key = axes.figure.colorbar(scale, cax=axes.inset_axes((1.03, 0, 0.04, 1)), label=image.key)
-        if image.key_ticks:
-            key.set_ticks(list(image.key_ticks), labels=list(image.key_ticks.values()))
+
+
+def _draw_key(axes: Axes, image: Image) -> None:
+    scale = ScalarMappable(
+        Normalize(*image.limits), ListedColormap(lookup_table(image.colours)[:LEVELS] / 255)
+    )
+    key = axes.figure.colorbar(scale, cax=axes.inset_axes((1.03, 0, 0.04, 1)), label=image.key)
+    if image.key_ticks:
+        key.set_ticks(list(image.key_ticks), labels=list(image.key_ticks.values()))
 
 
 def _draw_scale_bar(axes: Axes, span: float, unit: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..atomic import atomic_write
-from ..plots.plot import Image, Layer, Outline
+from ..plots.plot import Arrows, Image, Layer, Outline
 from ..views import Plot, Scene
 from .table import write_csv
 
@@ -21,6 +21,9 @@ def _numbers(layer: Layer) -> Iterator[tuple[Any, ...]]:
         return zip(columns.tolist(), rows.tolist(), values[rows, columns], repeat(""))
     if isinstance(layer, Outline):
         return ((x, y, "", "") for x, y in layer.segments.reshape(-1, 2).tolist())
+    if isinstance(layer, Arrows):
+        # The tail and then the tip of each.
+        return ((x, y, "", "") for x, y in layer.segments[::3].reshape(-1, 2).tolist())
     spread = getattr(layer, "spread", None)
     return zip(layer.x, layer.y, repeat(""), repeat("") if spread is None else spread)
 
@@ -29,7 +32,7 @@ def save_plot_csv(plot: Plot, path: str | Path) -> None:
     """One row for each point of a curve, and for each pixel of an image."""
     rows = (
         (panel.title, key, *numbers)
-        for panel in plot.panels.values()
+        for panel in plot.without_selection().panels.values()
         for key, layer in panel.layers.items()
         for numbers in _numbers(layer)
     )

@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from ..errors import ViconError
 from ..parameters import Pair, Settings, parameter
+from ..plots.grid import Grid
 from ..plots.plot import Plot
 
 _MOST_PIXELS = 60_000_000
@@ -22,6 +23,7 @@ class FigureStyle(Settings):
     )
     scale_bar: bool = parameter(False, "Scale bar", "Draw a bar of known length on each map.")
     caption: bool = parameter(True, "Caption", "Print the view's line of measurements under it.")
+    selection: bool = parameter(False, "Selection", "Mark the selected neuron, as the window does.")
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
@@ -39,8 +41,9 @@ class FigureStyle(Settings):
 
     @classmethod
     def suited_to(cls, plot: Plot) -> Self:
-        rows, columns = plot.grid(180, 119)
+        grid = Grid.fitting(plot, 180, 119)
+        rows, columns = grid.rows, grid.columns
         shapes = [panel.image.aspect for panel in plot.panels.values() if panel.image]
-        width = 140 if columns == 1 else max(180, 55 * columns)
+        width = 140 if columns == 1 else min(max(180, 55 * columns), 600)
         height = min(max(0.8 / min(shapes), 0.35), 1.1) if shapes else 0.62 if columns == 1 else 0.8
         return cls(width=width, height=min(round(rows * (width / columns * height + 6) + 6), 1200))

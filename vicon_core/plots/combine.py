@@ -13,7 +13,7 @@ def _union(ranges: Sequence[Range]) -> Range:
 
 def on_shared_scales(panels: Sequence[Panel]) -> list[Panel]:
     """The panels with one colour range or one pair of axis ranges, if they show the same quantity."""
-    if len({(panel.y_label, panel.image and panel.image.key) for panel in panels}) > 1:
+    if len({(panel.image.key,) if panel.image else panel.y_label for panel in panels}) > 1:
         return list(panels)
     images = [panel.image for panel in panels if panel.image]
     if not images:
@@ -30,6 +30,18 @@ def on_shared_scales(panels: Sequence[Panel]) -> list[Panel]:
         )
         for panel in panels
     ]
+
+
+def sharing_scales(plot: Plot) -> Plot:
+    """The plot with one range and one colour key for all the images that show the same quantity."""
+    alike: dict[tuple[str, str], dict[str, Panel]] = {}
+    for name, panel in plot.panels.items():
+        if panel.image and panel.image.key:
+            alike.setdefault((panel.image.key, panel.image.colours), {})[name] = panel
+    panels = dict(plot.panels)
+    for group in alike.values():
+        panels.update(zip(group, on_shared_scales(list(group.values())), strict=True))
+    return replace(plot, panels=panels, shared_keys=True)
 
 
 def side_by_side(plots: Mapping[str, Plot]) -> Plot:
@@ -51,7 +63,8 @@ def side_by_side(plots: Mapping[str, Plot]) -> Plot:
     )
     counts, last = {len(plot.panels) for plot in plots.values()}, list(plots.values())[-1]
     columns = max(counts) if len(counts) == 1 and max(counts) > 1 else 0
-    return Plot(last.title, panels, caption, columns, any(plot.animated for plot in plots.values()))
+    animated = any(plot.animated for plot in plots.values())
+    return Plot(last.title, panels, caption, columns, animated, shared_keys=True)
 
 
 def lettered(plots: Sequence[Plot]) -> Plot:
@@ -59,8 +72,5 @@ def lettered(plots: Sequence[Plot]) -> Plot:
     letters = [*ascii_lowercase, *(first + second for first in ascii_lowercase for second in ascii_lowercase)]
     return Plot(
         "Figure",
-        {
-            letter: replace(panel, title=f"({letter}) {panel.title}")
-            for letter, panel in zip(letters, panels, strict=False)
-        },
+        {letter: replace(panel, letter=letter) for letter, panel in zip(letters, panels, strict=False)},
     )

@@ -1,6 +1,6 @@
 """A figure as data: panels of keyed layers with raw values. The window and files both draw from it."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -31,6 +31,11 @@ class Image:
     @property
     def span(self) -> tuple[Range, Range]:
         return self.extent or ((-0.5, self.values.shape[1] - 0.5), (-0.5, self.values.shape[0] - 0.5))
+
+    @property
+    def key_look(self) -> Hashable:
+        """Equal for images that one colour key can serve."""
+        return self.key, self.colours, tuple(map(float, self.limits)), tuple((self.key_ticks or {}).items())
 
     @property
     def aspect(self) -> float:
@@ -105,7 +110,33 @@ class Outline:
     width: float = 1.5
 
 
-Layer = Image | Curve | Points | Outline
+@dataclass(frozen=True, eq=False)
+class Arrows:
+    """Arrows centred on (x, y), each reaching (dx, dy) from tail to tip.
+
+    They go over an image, in its units, with y downward. An image of NaN makes a blank ground.
+    """
+
+    x: np.ndarray
+    y: np.ndarray
+    dx: np.ndarray
+    dy: np.ndarray
+    label: str = ""
+    colour: str = "blue"
+    width: float = 1.0
+
+    @cached_property
+    def segments(self) -> np.ndarray:
+        """Each arrow's shaft and two barbs, as in `Outline`."""
+        reach = np.ravel(self.dx + 1j * self.dy)
+        tip = np.ravel(self.x + 1j * self.y) + reach / 2
+        backward = reach[:, None] * np.array([1, 0.3 + 0.17j, 0.3 - 0.17j])
+        ends = np.stack(np.broadcast_arrays(tip[:, None] - backward, tip[:, None]), axis=-1)
+        ends = ends[abs(reach) > 0].reshape(-1, 2)
+        return np.stack([ends.real, ends.imag], axis=-1)
+
+
+Layer = Image | Curve | Points | Outline | Arrows
 
 
 def rectangle(
@@ -120,6 +151,7 @@ class Panel:
     """A panel with an image has square pixels, and y downward.
 
     `space` says what a click means: in "sheet" and "line" it selects a neuron; in "image" it moves the probe.
+    An image with no `x_label` has no axes. Layers whose keys start with "selection" mark the selected neuron.
     """
 
     title: str
@@ -135,10 +167,21 @@ class Panel:
     """Which row of the sheet a "line" panel runs along."""
     unit: str = ""
     """What an image's x counts, for a scale bar."""
+    sheet: str = ""
+    """The name of the sheet that a click selects in."""
+    span: tuple[int, int] = (1, 1)
+    """The rows and columns of the plot's grid that the panel takes."""
+    letter: str = ""
+    """It stands in bold at the top left, for a figure's legend to cite."""
 
     @property
     def image(self) -> Image | None:
         return next((layer for layer in self.layers.values() if isinstance(layer, Image)), None)
+
+    @property
+    def has_axes(self) -> bool:
+        """Whether ticks and axis labels are drawn."""
+        return bool(self.layers and (self.x_label or not self.image))
 
     @cached_property
     def ranges(self) -> tuple[Range, Range]:
@@ -189,9 +232,10 @@ class Panel:
         x, y = min(max(x, left + 1e-6), right - 1e-6), min(max(y, top + 1e-6), bottom - 1e-6)
         if self.space == "image":
             return {"probe_at": ((y - top) / (bottom - top), (x - left) / (right - left))}
-        if self.space == "line":
-            return {"selection": (self.row, round(x))}
-        return {"selection": (round(y), round(x))} if self.space == "sheet" else {}
+        if not self.space:
+            return {}
+        selection = self.row if self.space == "line" else round(y), round(x)
+        return {"selection": selection, **({"sheet": self.sheet} if self.sheet else {})}
 
 
 def _enough(arrays: list[np.ndarray], margin: float) -> Range:
@@ -212,15 +256,18 @@ class Plot:
     columns: int = 0
     animated: bool = False
     """Whether it changes with the view state's tick."""
+    shared_keys: bool = False
+    """Whether images whose keys look alike share one. `combine.sharing_scales` makes them alike."""
+    together: int = 1
+    """Panels come in groups of this many, such as a texture and its map, which stay on one row."""
 
-    def grid(self, width: float, height: float) -> tuple[int, int]:
-        """The rows and columns that make the panels largest."""
-        count = max(1, len(self.panels))
-        aspect = 1.1 if any(panel.image for panel in self.panels.values()) else 1.5
-        columns = self.columns or max(
-            range(1, count + 1), key=lambda c: min(width / c / aspect, height / -(-count // c))
-        )
-        return -(-count // columns), columns
+    def without_selection(self) -> "Plot":
+        """A copy with no mark on the selected neuron."""
+        panels = {}
+        for name, panel in self.panels.items():
+            kept = {key: layer for key, layer in panel.layers.items() if not key.startswith("selection")}
+            panels[name] = replace(panel, layers=kept)
+        return replace(self, panels=panels)
 
     def prepared(self) -> "Plot":
         """Does the costly part of drawing now, on the calling thread."""

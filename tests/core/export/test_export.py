@@ -50,7 +50,7 @@ def test_vector_figures_are_sized_in_millimetres_and_keep_users_text_as_text(sce
         save_figure(figure, tmp_path / name, width=254, height=127, scale_bar=True)
     root = ElementTree.parse(tmp_path / "a.svg").getroot()
     assert float(root.get("width").removesuffix("pt")) == pytest.approx(720)
-    assert {f"(a) {AWKWARD}", "(c) Ocular dominance", "2 neurons"} <= set(root.itertext())
+    assert {AWKWARD, "c", "Ocular dominance", "2 neurons"} <= set(root.itertext())
     assert b"/MediaBox [ 0 0 720" in (tmp_path / "a.PDF").read_bytes()
 
 
