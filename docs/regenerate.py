@@ -56,7 +56,7 @@ def reference() -> str:
     rows = [(f"`{v.key}`", v.help, ", ".join(f"`{key}`" for key in v.options.parameters())) for v in views]
     sections.append(_table("Views", "key, shows, options", sorted(rows, key=lambda row: row[0])))
     sections.append(
-        _table("Measures", "key, meaning", [(f"`{key}`", text) for key, text in MEASURES.items()])
+        _table("Measures", "key, meaning", [(f"`{key}`", entry.meaning) for key, entry in MEASURES.items()])
     )
     return "\n".join(sections)
 

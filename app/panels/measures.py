@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from vicon_core.analysis.glossary import MEASURES
+from vicon_core.analysis.glossary import glossary_entry
 from vicon_core.parameters import as_text
 from vicon_core.views import Scene
 
@@ -77,6 +77,6 @@ class MeasurePanel(LiveWidget):
             heading.setFont(0, bold)
             for key, *values in rows:
                 item = QTreeWidgetItem(self.tree, [key.replace("_", " "), *values])
-                for column, text in enumerate([MEASURES.get(key, key), *values]):
+                for column, text in enumerate([glossary_entry(key).meaning, *values]):
                     item.setToolTip(column, tooltip(text))
         self.tree.verticalScrollBar().setValue(scrolled)
