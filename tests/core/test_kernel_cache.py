@@ -1,0 +1,72 @@
+import importlib
+import sys
+
+import numba
+import pytest
+
+KERNEL = """
+from vicon_core.compiled import kernel
+from .callee import value
+
+@kernel
+def answer():
+    return value()
+"""
+CALLEE = """
+from vicon_core.compiled import subroutine
+
+@subroutine
+def value():
+    return {}
+"""
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    """Imports a kernel afresh and calls it, to give its answer and whether the cache had it."""
+
+    def start(value=1, unrelated=0):
+        (tmp_path / "toy/callee.py").write_text(CALLEE.format(value))
+        (tmp_path / "toy/other_kernels.py").write_text(CALLEE.format(unrelated))
+        importlib.invalidate_caches()
+        answer = importlib.import_module("toy.kernels").answer
+        result = answer(), bool(answer.stats.cache_hits)
+        for name in ("toy", "toy.kernels", "toy.callee"):
+            del sys.modules[name]
+        return result
+
+    (tmp_path / "toy").mkdir()
+    (tmp_path / "toy/__init__.py").touch()
+    (tmp_path / "toy/kernels.py").write_text(KERNEL)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
+    return start
+
+
+def test_a_kernel_is_compiled_again_only_if_what_it_imports_changes(start):
+    assert start() == (1, False)
+    assert start(unrelated=5) == (1, True)
+    assert start(value=2) == (2, False)
+
+
+@pytest.mark.parametrize("damage", [lambda code: code[:99], lambda code: code[:400] + bytes(99) + code[499:]])
+def test_a_damaged_cache_is_mended(start, tmp_path, damage):
+    start()
+    (path,) = (tmp_path / "cache").iterdir()
+    path.write_bytes(damage(path.read_bytes()))
+    assert [start(), start()] == [(1, False), (1, True)]
+
+
+def test_a_kernel_runs_where_no_cache_can_be_made(start, tmp_path):
+    (tmp_path / "cache").write_text("a file, where the folder should be")
+    assert start() == (1, False)
+
+
+def test_a_kernel_runs_on_a_full_disk(start, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    assert start() == (1, False)
+    assert not list((tmp_path / "cache").iterdir())
