@@ -32,7 +32,7 @@ def test_presets_survive_toml_and_explain_themselves(name):
         ({"field": 1}, "too small to see all 2"),
         ({"leakage_sigma": 0}, "from 0.05 to 10"),
         ({"step": "nan"}, "from 1e-05 to 1"),
-        ({"step": "0,01"}, "not '0,01'"),
+        ({"step": "0,0,1"}, "not '0,0,1'"),
         ({"sources": 1}, "Choose an image"),
         ({"eye_correlation": 1}, "Identical featureless eyes"),
         ({"image_scale": 0}, "auto or a number"),
