@@ -1,31 +1,32 @@
 """An experiment: one frozen, validated value that says everything about a run."""
 
-import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import tomli_w
 from pydantic import ConfigDict, model_validator
 
-from vicon_resources import FOLDER
-
+from . import experiment_text
 from .errors import ViconError
 from .inputs.bundled import NAMES, bundled
 from .inputs.files import Report, read_pictures
 from .inputs.picture import Picture
-from .models import MODELS, ModelSettings
+from .inputs.recording import Recording
+from .models import ModelSettings
 from .parameters import Parameter, Settings, parameter, refuse_unknown
+from .plugins import Plugin, model_called, origin, preset_names, preset_source
 
 ImageSource = str | Path | np.ndarray | Picture
 FindImages = Callable[[str, str], Sequence[Picture]]
 """Gives the pictures for a name or path and a content hash, which may be empty."""
+ReadRecordings = Callable[[str | Path], Sequence[Recording]]
+FindRecordings = Callable[[str, str, ReadRecordings], Sequence[Recording]]
+"""Likewise for recordings. It also gets the model's own way to read a file or a bundled name."""
 
 MOST_UPDATES = 1_000_000_000
 PNG_KEY = "vicon-experiment"
-_PRESETS = FOLDER / "presets"
 
 
 class Stage(Settings):
@@ -36,11 +37,19 @@ class Stage(Settings):
 
 
 class Experiment(Settings):
+    """A model with its parameters, images, seed, stages and stopping point: all that decides a run.
+
+    It is frozen. Start from `Experiment.preset(name)`, and take copies with `with_changes`, `with_images`
+    and `with_stage`. `Simulation(experiment).train()` runs it.
+    """
+
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
     title: str = "Untitled"
     description: str = ""
     preset_name: str = ""
+    plugin: str = ""
+    """The name and hash of the plugin whose model this is."""
     seed: int = parameter(
         0, "Seed", "Fixes the starting weights and every input.", group="Training", low=0, high=2**31 - 1
     )
@@ -65,6 +74,7 @@ class Experiment(Settings):
         high=MOST_UPDATES,
     )
     images: tuple[Picture, ...] = ()
+    recordings: tuple[Recording, ...] = ()
     model: ModelSettings
     stages: tuple[Stage, ...] = ()
 
@@ -82,8 +92,14 @@ class Experiment(Settings):
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> "Experiment":
-        refuse_unknown([name], preset_names(), "preset")
-        return _read_preset(name).with_changes(**changes) if changes else _read_preset(name)
+        """A ready-made experiment, with any `changes`. `vicon presets` lists the names."""
+        preset = _read_preset(name, preset_source(name))
+        return preset.with_changes(**changes) if changes else preset
+
+    @property
+    def began_as(self) -> "Experiment | None":
+        """The preset that this experiment began as, if that is known."""
+        return _preset_of_kind(self.preset_name, self.model.kind)
 
     @property
     def fixed_horizon(self) -> int:
@@ -91,6 +107,7 @@ class Experiment(Settings):
         return self.horizon or self.updates
 
     def all_parameters(self) -> dict[str, Parameter]:
+        """The model's parameters and the experiment's own."""
         return {**self.model.parameters(), **self.parameters()}
 
     def values_at(self, count: int = -1) -> dict[str, Any]:
@@ -99,6 +116,7 @@ class Experiment(Settings):
         return {key: values[key] for key in self.all_parameters()}
 
     def settings_at(self, count: int) -> ModelSettings:
+        """The model's settings for the input that follows the first `count`."""
         changes = {
             key: value for stage in self.stages if stage.at <= count for key, value in stage.changes.items()
         }
@@ -120,14 +138,26 @@ class Experiment(Settings):
         It also takes on the preprocessing that suits a user's images, unless `changes` say otherwise.
         """
         pictures = as_pictures(images)
-        suited = self.model.for_own_images(pictures, changes) if pictures and pictures != self.images else {}
-        return self.with_changes(**{**suited, **changes, "images": pictures})
+        return self.with_changes(**{**self._suited_to(pictures, changes), **changes, "images": pictures})
 
     def stopping_at(self, count: int) -> Self:
         """The same course of training, with another stopping point."""
         return self if count == self.updates else self.with_changes(updates=count, horizon=self.fixed_horizon)
 
+    def as_trained(self, count: int) -> Self:
+        """The experiment that ends at this moment, without the stages that no update has used yet."""
+        learnt = count - count % self.model.inputs_per_update
+        used = tuple(stage for stage in self.stages if stage.at < learnt)
+        changes = {} if count == self.updates else {"updates": count, "horizon": self.fixed_horizon}
+        return self.model_copy(update={**changes, "stages": used})
+
+    def with_present_plugin(self) -> Self:
+        """A copy that names the code which would train it now."""
+        plugin = origin(self.model)
+        return self.model_copy(update={"plugin": plugin.label if plugin else ""})
+
     def with_stage(self, at: int, **changes: Any) -> Self:
+        """A copy in which these mid-run parameters change from input number `at` onwards."""
         return self.with_stages([*self.stages, Stage.checked({"at": at, "changes": changes})])
 
     def with_stages(self, stages: Iterable[Stage]) -> Self:
@@ -140,60 +170,78 @@ class Experiment(Settings):
         return self.with_changes(stages=[Stage(at=at, changes=made) for at, made in merged.items() if made])
 
     def to_toml(self) -> str:
-        """Users' images appear by name and hash, never by path."""
-        table: dict[str, Any] = {
+        """The whole experiment as text. Users' images appear by name and hash, never by path."""
+        return self._as_text(commented=[])
+
+    def to_template(self) -> str:
+        """A preset as text to edit: the settings that suit its images are left to follow the images."""
+        return self._as_text(commented=self.model.image_keys())
+
+    def _as_text(self, commented: Sequence[str]) -> str:
+        top: dict[str, Any] = {
             key: value for key, value in self if isinstance(value, str | int) and value != ""
         }
-        table["images"] = [
-            picture.name if picture.bundled else {"name": picture.name, "sha256": picture.digest}
-            for picture in self.images
+        top["images"] = [experiment_text.entry_for(*picture.identity) for picture in self.images]
+        if self.recordings:
+            top["recordings"] = [experiment_text.entry_for(*each.identity) for each in self.recordings]
+        stages = [
+            {
+                "at": stage.at,
+                **self.model.model_copy(update=stage.changes).model_dump(include={*stage.changes}),
+            }
+            for stage in self.stages
         ]
-        model = self.model.model_dump()
-        stages = [{"at": stage.at, **stage.changes} for stage in self.stages]
-        return tomli_w.dumps({**table, "model": model, **({"stages": stages} if stages else {})})
+        return experiment_text.dump(top, self.model.model_dump(), stages, commented)
 
     @classmethod
-    def from_toml(cls, text: str, find_images: FindImages | None = None) -> Self:
-        try:
-            table = tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            raise ViconError(f"This is not valid TOML: {error}.") from None
-        model, stages, images = (
-            _part(table, *part) for part in (("model", dict), ("stages", list), ("images", list))
-        )
-        refuse_unknown([str(model.get("kind", "vicon"))], MODELS, "model kind")
-        settings = MODELS[model.get("kind", "vicon")]
+    def from_toml(
+        cls, text: str, find_images: FindImages | None = None, find_recordings: FindRecordings | None = None
+    ) -> Self:
+        """Read an experiment, of this or any earlier release. No code is run."""
+        return cls._from_table(experiment_text.parse(text), find_images, find_recordings)
+
+    @classmethod
+    def _from_table(
+        cls, table: Mapping[str, Any], find_images: FindImages | None, find_recordings: FindRecordings | None
+    ) -> Self:
+        given = table.get("model", {})
+        kind = str(given.get("kind", "vicon"))
+        settings = model_called(kind, str(table.get("plugin", "")))
         for key in table.keys() & settings.parameters().keys():
             raise ViconError(f"{key} belongs under the heading [model].")
-        for key in model.keys() & cls.model_fields.keys():
+        for key in given.keys() & cls.model_fields.keys():
             raise ViconError(f"{key} belongs above the heading [model].")
-        if not all(isinstance(stage, dict) and "at" in stage for stage in stages):
-            raise ViconError("Each stage needs the heading [[stages]], and a line such as at = 2000.")
-        pictures = [picture for entry in images for picture in _find(entry, find_images)]
-        experiment = cls.checked(table | {"model": settings.checked(model), "images": pictures})
-        return experiment.with_stages(
-            Stage.checked({"at": stage.pop("at"), "changes": stage}) for stage in stages
+        pictures = tuple(
+            picture
+            for name, digest in map(experiment_text.read_entry, table.get("images", []))
+            for picture in (find_images(name, digest) if find_images else as_pictures(name))
         )
+        read = settings.read_recordings
+        recordings = [
+            recording
+            for name, digest in map(experiment_text.read_entry, table.get("recordings", []))
+            for recording in (find_recordings(name, digest, read) if find_recordings else read(name))
+        ]
+        if preset := _preset_of_kind(str(table.get("preset_name", "")), kind):
+            given = preset._suited_to(pictures, given) | given
+        parts = {"model": settings.checked(given), "images": pictures, "recordings": recordings, "stages": ()}
+        experiment = cls.checked({**table, **parts}).with_stages(
+            Stage.checked({"at": stage["at"], "changes": {k: v for k, v in stage.items() if k != "at"}})
+            for stage in table.get("stages", [])
+        )
+        return experiment if experiment.plugin else experiment.with_present_plugin()
 
-
-def _part(table: dict[str, Any], key: str, kind: type) -> Any:
-    part = table.pop(key, kind())
-    if not isinstance(part, kind):
-        raise ViconError(f"{key} must be {'a table' if kind is dict else 'a list'}, not {part!r}.")
-    return part
-
-
-def _find(entry: Any, find_images: FindImages | None) -> Sequence[Picture]:
-    named: Mapping[str, Any] = entry if isinstance(entry, dict) else {"name": entry}
-    name, digest = str(named.get("name")), str(named.get("sha256", ""))
-    if find_images:
-        return find_images(name, digest)
-    return as_pictures(name)
+    def _suited_to(self, pictures: tuple[Picture, ...], changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings for images as they would be if `pictures` replaced this experiment's."""
+        own = {key: getattr(self.model, key) for key in self.model.image_keys()}
+        replaced = bool(pictures) and pictures != self.images
+        return own | (self.model.for_own_images(pictures, changes) if replaced else {})
 
 
 def as_pictures(
     images: ImageSource | Iterable[ImageSource], skipped: Report | None = None
 ) -> tuple[Picture, ...]:
+    """The pictures in files, folders, bundled names or arrays. `skipped` hears of what is left out."""
     pictures: list[Picture] = []
     for source in [images] if isinstance(images, ImageSource) else images:
         if isinstance(source, np.ndarray):
@@ -211,16 +259,19 @@ def as_pictures(
     return tuple(pictures)
 
 
-@cache
-def preset_names() -> dict[str, str]:
-    """Each preset's name, in the order of `index.toml`, with its heading there."""
-    index = tomllib.loads((_PRESETS / "index.toml").read_text(encoding="utf-8"))
-    return {name: heading for heading, names in index.items() for name in names}
+def _preset_of_kind(name: str, kind: str) -> Experiment | None:
+    preset = Experiment.preset(name) if name and name in preset_names() else None
+    return preset if preset and preset.model.kind == kind else None
 
 
 @cache
-def _read_preset(name: str) -> Experiment:
-    text = (_PRESETS / f"{name}.toml").read_text(encoding="utf-8")
-    return Experiment.from_toml(text, lambda image, _: [p for p in [bundled(image)] if p]).with_changes(
-        preset_name=name
-    )
+def _read_preset(name: str, source: Path | Plugin) -> Experiment:
+    def only_bundled(image: str, _: str) -> list[Picture]:
+        refuse_unknown([] if bundled(image) else [image], NAMES, "bundled image")
+        return [picture for picture in [bundled(image)] if picture]
+
+    if isinstance(source, Plugin):
+        table = source.presets[name] | {"plugin": source.label}
+    else:
+        table = experiment_text.parse(source.read_text(encoding="utf-8"))
+    return Experiment._from_table(table, only_bundled, None).with_changes(preset_name=name)

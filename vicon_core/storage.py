@@ -1,7 +1,6 @@
 """Saved runs, and experiments read from TOML files or exported PNGs. docs/files.md gives the format."""
 
 import json
-import math
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
@@ -10,30 +9,34 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from . import __version__
+from . import __version__, migrations
 from .atomic import atomic_write
-from .errors import ViconError, explain
-from .experiment import PNG_KEY, Experiment, as_pictures
+from .errors import MissingPluginError, ViconError, explain
+from .experiment import PNG_KEY, Experiment, ReadRecordings, as_pictures
 from .inputs.bundled import bundled
 from .inputs.files import read_pictures
 from .inputs.picture import Picture
+from .inputs.recording import Recording
 from .machine import require_memory
 from .run import Run, Snapshot
 
 FORMAT = "vicon-run"
-VERSION = 1
 RUN_NAME = "run.vicon"
 _LONGEST_TEXT = 4_000_000
 
 
 def save_run(run: Run, path: str | Path, progress: Callable[[float], object] | None = None) -> None:
-    """`progress` gets the share written; if it raises, an earlier file is left as it was."""
+    """Write a run, with its images and history, to one `.vicon` file, replacing any that is there.
+
+    `progress` gets the share written; if it raises, an earlier file is left as it was.
+    """
     experiment = run.experiment
     manifest = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": migrations.FORMAT,
         "written_by": __version__,
         "images": [{"name": picture.name, "bundled": picture.bundled} for picture in experiment.images],
+        "recordings": [{"name": each.name, "bundled": each.bundled} for each in experiment.recordings],
         "checkpoints": [
             {"count": c.count, "tally": c.tally, "arrays": list(c.arrays)} for c in run.checkpoints
         ],
@@ -41,6 +44,7 @@ def save_run(run: Run, path: str | Path, progress: Callable[[float], object] | N
     arrays = {"history": run.history} | {
         f"images/{n}": picture.pixels for n, picture in enumerate(experiment.images)
     }
+    arrays |= {f"recordings/{n}": each.values for n, each in enumerate(experiment.recordings)}
     arrays |= {
         f"checkpoints/{c.count}/{name}": array for c in run.checkpoints for name, array in c.arrays.items()
     }
@@ -55,10 +59,13 @@ def save_run(run: Run, path: str | Path, progress: Callable[[float], object] | N
 
 
 def load_run(path: str | Path) -> Run:
+    """Read a `.vicon` file of this or any earlier release. `Simulation(run)` takes it up. No code is run."""
     path = Path(path)
     try:
         with zipfile.ZipFile(path) as archive:
             return _read_run(archive)
+    except MissingPluginError as error:
+        raise MissingPluginError(f"Could not open {path.name}. {error}") from None
     except (ViconError, FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise ViconError(f"Could not open {path.name}. {explain(error)}") from error
     except Exception as error:  # Damage can surface as almost any error of zipfile, json or NumPy.
@@ -78,15 +85,18 @@ def _read_run(archive: zipfile.ZipFile) -> Run:
     manifest = json.loads(archive.read("manifest.json"))
     if manifest["format"] != FORMAT:
         raise ValueError("its manifest is of another kind")
-    if manifest["version"] > VERSION:
-        raise ViconError(
-            f"It is in format {manifest['version']}, from a later version. Update VICON Explorer."
-        )
+    migrations.refuse_later(manifest["version"])
     pictures = iter(
         Picture(entry["name"], read(f"images/{n}"), entry["bundled"])
         for n, entry in enumerate(manifest["images"])
     )
-    experiment = Experiment.from_toml(archive.read("experiment.toml").decode(), lambda *_: [next(pictures)])
+    recordings = iter(
+        Recording(entry["name"], read(f"recordings/{n}"), entry["bundled"])
+        for n, entry in enumerate(manifest.get("recordings", []))
+    )
+    experiment = Experiment.from_toml(
+        archive.read("experiment.toml").decode(), lambda *_: [next(pictures)], lambda *_: [next(recordings)]
+    )
     checkpoints = tuple(
         Snapshot(
             int(entry["count"]),
@@ -95,14 +105,9 @@ def _read_run(archive: zipfile.ZipFile) -> Run:
         )
         for entry in manifest["checkpoints"]
     )
-    counts, arrays = (
-        [c.count for c in checkpoints],
-        [array for c in checkpoints for array in c.arrays.values()],
-    )
+    counts = [checkpoint.count for checkpoint in checkpoints]
     if not counts or counts != sorted(set(counts)) or counts[0] < 0:
         raise ValueError("its checkpoints are out of order")
-    if not all(array.dtype == np.float32 and math.isfinite(array.sum(dtype=float)) for array in arrays):
-        raise ValueError("its arrays are not finite float32 numbers")
     return Run(experiment, read("history").astype(float).reshape(-1, 2), checkpoints)
 
 
@@ -122,11 +127,21 @@ def load_experiment(path: str | Path, known: Callable[[str], Iterable[Picture]] 
         built_in = None if beside.is_file() else bundled(name)
         return [built_in] if built_in else as_pictures(beside)
 
+    def find_recordings(name: str, digest: str, read: ReadRecordings) -> Sequence[Recording]:
+        beside = path.parent / Path(name.replace("\\", "/")).expanduser()
+        found = [*(read(beside) if beside.exists() else [] if digest else read(name))]
+        if digest and (path.parent / RUN_NAME).is_file():
+            found += load_run(path.parent / RUN_NAME).experiment.recordings
+        wanted = [each for each in found if each.digest == digest][:1] if digest else found
+        if not wanted:
+            raise ViconError(f"It needs the recording {name}, as it was before. Put that beside it.")
+        return wanted
+
     try:
         text = _embedded_text(path) if path.suffix.lower() == ".png" else _file_text(path)
-        return Experiment.from_toml(text, find)
+        return Experiment.from_toml(text, find, find_recordings)
     except ViconError as error:
-        raise ViconError(f"{path.name}: {error}") from None
+        raise type(error)(f"{path.name}: {error}") from None
 
 
 def _file_text(path: Path) -> str:

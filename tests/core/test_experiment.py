@@ -17,6 +17,8 @@ TEXT += "[[stages]]\nat = 50\nstep = 0.02\n"
 def test_presets_survive_toml_and_explain_themselves(name):
     preset = Experiment.preset(name)
     assert Experiment.from_toml(preset.to_toml()) == preset
+    assert Experiment.from_toml(preset.to_template()) == preset
+    assert preset.to_toml().isascii()
     assert len(preset.description) > 100
 
 
@@ -72,6 +74,26 @@ def test_images_given_as_a_change_are_treated_alike():
     assert Experiment.preset("orientation-map", images="brick") == Experiment.preset(
         "orientation-map"
     ).with_images(["brick"])
+
+
+@pytest.mark.parametrize("name", ["orientation-map", "stripes-2d-texture", "orientation-large"])
+def test_an_image_put_into_a_printed_preset_is_treated_as_any_own_image(name):
+    preset = Experiment.preset(name)
+    edited = preset.to_template().replace('"gravel",', '"brick",')
+    assert Experiment.from_toml(edited) == preset.with_images("brick")
+    assert not Experiment.from_toml(edited + "rotate = false\n").model.rotate
+
+
+def test_a_stage_can_be_added_to_the_end_of_a_printed_preset():
+    preset = Experiment.preset("deprivation")
+    edited = preset.to_template() + "\n[[stages]]\nat = 20000\nleft_brightness = 0.5\n"
+    assert Experiment.from_toml(edited) == preset.with_stage(20_000, left_brightness=0.5)
+
+
+def test_any_title_survives_as_ascii():
+    experiment = Experiment.preset("stripes-1d", title='σ "砂" 🧠\\u')
+    assert experiment.to_toml().isascii()
+    assert Experiment.from_toml(experiment.to_toml()) == experiment
 
 
 def test_stages_merge_in_order_and_hold_only_live_parameters():

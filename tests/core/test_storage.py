@@ -9,6 +9,7 @@ from PIL import Image
 
 from tests.support import SMALL, assert_same_run, gravel
 from vicon_core import Simulation, ViconError, load_run, save_run
+from vicon_core.run import Run, Snapshot
 
 VERSION_1 = Path(__file__).parents[1] / "data"
 
@@ -77,7 +78,7 @@ def test_a_full_disk_leaves_the_earlier_file_whole(saved, monkeypatch):
 
 
 def test_a_later_version_is_refused(saved):
-    rewrite(saved, "manifest.json", lambda data: data.replace(b'"version": 1', b'"version": 2'))
+    rewrite(saved, "manifest.json", lambda data: data.replace(b'"version": 2', b'"version": 3'))
     with pytest.raises(ViconError, match="later version"):
         load_run(saved)
 
@@ -106,3 +107,13 @@ def test_damage_anywhere_is_refused_or_harmless(saved):
             except ViconError as error:
                 refused += "a.vicon" in str(error)
     assert refused > 250
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.int32, np.complex64])
+def test_a_state_of_any_number_type_opens_as_it_was_saved(tmp_path, kind):
+    run = Simulation(SMALL["pca"]).train(500).run
+    drifted = Snapshot(500, {name: array.astype(kind) for name, array in run.latest.arrays.items()})
+    save_run(Run(run.experiment, run.history, (drifted,)), tmp_path / "a.vicon")
+    opened = load_run(tmp_path / "a.vicon")
+    assert_same_run(opened, Run(run.experiment, run.history, (drifted,)))
+    assert {array.dtype for array in opened.latest.arrays.values()} == {np.dtype(kind)}

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
+from ..errors import ViconError
 from ..inputs.picture import Picture
+from ..inputs.recording import Recording
 from ..parameters import Pair, Scale, Settings, parameter
 
 Arrays = Mapping[str, np.ndarray]
@@ -70,6 +73,21 @@ class ModelSettings(Settings):
 
     def build(self, images: Sequence[Picture], seed: int) -> Model:
         raise NotImplementedError
+
+    @property
+    def inputs_per_update(self) -> int:
+        """The size of a batch. One that is part full waits for the rest."""
+        return 1
+
+    @classmethod
+    def image_keys(cls) -> list[str]:
+        """The parameters that say how images are prepared."""
+        return [key for key, declared in cls.parameters().items() if declared.group == "Images"]
+
+    @classmethod
+    def read_recordings(cls, source: str | Path) -> Sequence[Recording]:
+        """The recordings in a file or under a bundled name, for a model that takes them."""
+        raise ViconError("This model takes no recordings.")
 
     def state_bytes(self) -> int:
         """The size of one checkpoint."""
