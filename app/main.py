@@ -28,13 +28,12 @@ def has_display() -> bool:
 
 
 def make_application() -> "QApplication":
-    from PySide6.QtCore import QSettings
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
     from vicon_resources import FOLDER
 
-    from .controls.theme import THEMES, apply_theme
+    from .controls.theme import apply_theme, chosen_theme
 
     application = QApplication(sys.argv[:1])
     application.setOrganizationName("vicon-explorer")
@@ -42,7 +41,7 @@ def make_application() -> "QApplication":
     application.setDesktopFileName("vicon-explorer")
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(FOLDER / "icon.png")))
-    apply_theme(str(QSettings().value("theme", THEMES[0])))
+    apply_theme(chosen_theme())
     # By default a busy thread keeps the GIL for 5 ms each time that the GUI thread lets go of it.
     sys.setswitchinterval(0.0002)
     _collect_on_gui_thread(application)

@@ -8,16 +8,20 @@ from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QMenu, 
 
 from vicon_core.experiment import Experiment
 
+from .commands.appearance import theme_commands
 from .commands.documents import Documents
 from .commands.exports import Exports
-from .commands.menus import RUN_COMMANDS, Menus
-from .controls.theme import TabBar, box, describe
+from .commands.menus import Command, Menus
+from .commands.running import run_commands
+from .controls.layout import box, scrolling
+from .controls.widgets import TabBar, describe
+from .dialogs.help import Tutorial, show_about
 from .dialogs.presentation import Presentation
 from .dialogs.sweep import SweepDialog
 from .panels.images import ImagePanel
 from .panels.measures import MeasurePanel
 from .panels.messages import NoticeBar, StatusBar
-from .panels.parameters import ParameterPanel, PresetPanel, scrolling
+from .panels.parameters import ParameterPanel, PresetPanel
 from .panels.stages import StagePanel
 from .panels.transport import Timeline
 from .panels.view_pane import PlacedViews
@@ -47,7 +51,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
         self._make_docks()
-        self.menus = Menus(self)
+        self.menus = Menus(self, session.attempt)
+        self._fill_menus()
         self.setAcceptDrops(True)
         self._restore_layout()
         session.neuron_selected.connect(lambda: self.reveal("Neuron"))
@@ -94,6 +99,50 @@ class MainWindow(QMainWindow):
             self.docks[title].setWidget(content)
         self.docks["Neuron"].toggleViewAction().toggled.connect(self._deselect)
 
+    def _fill_menus(self) -> None:
+        menus = self.menus
+        themes = QMenu("&Theme", self)
+        menus.add(*self.exports.commands(), *self.documents.commands(), *run_commands(self.session))
+        menus.add(*self._commands())
+        menus.add(*theme_commands(), submenu=themes)
+        menus.place("open", self.documents.recent_menu.menuAction())
+        menus.place("views", self.tabs.more_menu.menuAction())
+        menus.place("panels", *(dock.toggleViewAction() for dock in self.docks.values()))
+        menus.place("appearance", themes.menuAction())
+        menus.add_toolbar()
+        self.add_menu.addActions([menus.actions[n] for n in ("open_images", "open_folder", "paste", "noise")])
+        for changed in (self.session.frame_changed, self.session.experiment_changed):
+            changed.connect(menus.refresh)
+
+    def _commands(self) -> list[Command]:
+        return [
+            Command("quit", "quit", "&Quit", "Close the program.", self.close, "Ctrl+Q"),
+            Command("next", "views", "&Next View", "Go to the next tab.",
+                    lambda: self.tabs.turn(1), "Ctrl+PgDown"),
+            Command("previous", "views", "Pre&vious View", "Go to the tab before.",
+                    lambda: self.tabs.turn(-1), "Ctrl+PgUp"),
+            Command("present", "views", "&Present", "Show this view on the whole screen, in large type.",
+                    self.present, "F5", "presentation"),
+            Command("layout", "appearance", "Reset &Layout", "Put the panels back in their first places.",
+                    self.reset_layout),
+            Command("inspect", "panel tools", "&Inspect a Neuron",
+                    "Show the selected neuron. A click on any map selects one.",
+                    lambda: self.reveal("Neuron"), icon="magnify"),
+            Command("stages", "panel tools", "Edit S&tages",
+                    "Edit the changes that take place during the run.",
+                    lambda: self.reveal("Stages"), icon="table-edit"),
+            Command("measures", "panel tools", "&Measures", "Show the numbers that sum up the run.",
+                    lambda: self.reveal("Measures"), "Ctrl+M", "ruler"),
+            Command("pin", "tools", "&Pin for Comparison", "Keep this run beside whichever comes next.",
+                    self.toggle_pin, "Ctrl+P", "pin-outline", short="Pin",
+                    checked=lambda: self.session.pinned),
+            Command("sweep", "tools", "&Sweep…", "Run this experiment over a grid of values and seeds.",
+                    self.show_sweep, icon="view-grid-outline"),
+            Command("tutorial", "help", "&Tutorial", "Five short experiments.",
+                    lambda: Tutorial(self).show(), "F1", "school-outline"),
+            Command("about", "help", "&About", "The version, and what to cite.", lambda: show_about(self)),
+        ]  # fmt: skip
+
     def reset_layout(self) -> None:
         for title, dock in self.docks.items():
             dock.setFloating(False)
@@ -138,13 +187,12 @@ class MainWindow(QMainWindow):
             self.session.status.emit("Pinned. Now change a parameter, the seed or the preset.")
 
     def present(self) -> None:
-        Presentation(
-            self, self.session, self.tabs, [self.menus.actions[name] for name in RUN_COMMANDS]
-        ).showFullScreen()
+        actions = [self.menus.actions[command.name] for command in run_commands(self.session)]
+        Presentation(self, self.session, self.tabs, actions).showFullScreen()
 
     def show_sweep(self) -> None:
         self.sweep = self.sweep or SweepDialog(self, self.session)
-        self.sweep.offer(self.session.experiment)
+        self.sweep.offer(self.session.afresh())
         self.sweep.show()
         self.sweep.raise_()
 

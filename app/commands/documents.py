@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QWidget
 
 from vicon_core.atomic import write_text
 from vicon_core.errors import ViconError
@@ -21,6 +21,7 @@ from ..dialogs import ask
 from ..workspace.history import Entry, SavedAs
 from ..workspace.session import Session
 from ..workspace.shelf import Shelf
+from .menus import Command
 
 _RECENT = 8
 
@@ -31,6 +32,31 @@ class Documents(QObject):
     def __init__(self, window: QWidget, session: Session, shelf: Shelf) -> None:
         super().__init__(window)
         self._window, self._session, self._shelf, self._pasted = window, session, shelf, 0
+        self.recent_menu = QMenu("Open &Recent", window)
+        self._list_recent()
+
+    def commands(self) -> list[Command]:
+        """The commands that open and save."""
+        return [
+            Command("open", "open", "&Open…", "Open a saved run or an experiment.",
+                    self.open, "Ctrl+O", "folder-open-outline"),
+            Command("restore", "open", "Restore Experiment from &PNG…",
+                    "Run again the experiment that an exported figure came from.", self.restore_from_png),
+            Command("open_images", "images", "Open &Images…", "Train on your own images.",
+                    self.open_images, "Ctrl+I", "image-plus-outline", short="Open Images"),
+            Command("open_folder", "images", "Open a &Folder of Images…",
+                    "List a folder's images, to choose from.", self.open_folder, "Ctrl+Shift+I"),
+            Command("noise", "images", "Make Correlated &Noise…", "Train on noise of a chosen grain.",
+                    self.make_noise),
+            Command("save", "save", "&Save", "Save the run, with its images and history.",
+                    self.save, "Ctrl+S", "content-save-outline"),
+            Command("save_as", "save", "Save &As…", "Save the run under another name.",
+                    lambda: self.save(choose=True), "Ctrl+Shift+S"),
+            Command("save_experiment", "save", "Save Experiment as &TOML…",
+                    "Save the settings alone, as text.", self.save_experiment),
+            Command("paste", "clipboard", "&Paste Image", "Train on the image on the clipboard.",
+                    self.paste, "Ctrl+V", "content-paste"),
+        ]  # fmt: skip
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         """Whatever was chosen, dropped or named on the command line."""
@@ -171,3 +197,11 @@ class Documents(QObject):
     def _remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.resolve(), *self.recent()])
         QSettings().setValue("recent", json.dumps([str(path) for path in paths][:_RECENT]))
+        self._list_recent()
+
+    def _list_recent(self) -> None:
+        self.recent_menu.clear()
+        for path in self.recent():
+            action = self.recent_menu.addAction(f"{path.name}  ({path.parent.name})".replace("&", "&&"))
+            action.triggered.connect(lambda _, path=path: self.open_paths([path]))
+        self.recent_menu.setEnabled(not self.recent_menu.isEmpty())

@@ -16,11 +16,33 @@ from ..dialogs.export import ExportDialog
 from ..dialogs.figure_dialog import as_qimage
 from ..panels.view_tabs import ViewTabs
 from ..workspace.session import Session
+from .menus import Command
 
 
 class Exports:
     def __init__(self, window: QWidget, session: Session, tabs: ViewTabs) -> None:
         self._window, self._session, self._tabs = window, session, tabs
+
+    def commands(self) -> list[Command]:
+        """The commands that export and copy."""
+        return [
+            Command("export", "export", "&Export Figure…", "Write views as PNG, SVG or PDF.",
+                    self.figure, "Ctrl+E", "export-variant", short="Export"),
+            Command("export_all", "export", "Export A&ll Views…", "Write every view of this run.",
+                    lambda: self.figure(everything=True), "Ctrl+Shift+E"),
+            Command("development", "export", "Export &Development…",
+                    "Write this view through time, as a GIF, frames or a strip.",
+                    self.development, icon="filmstrip"),
+            Command("numbers", "export", "Export Numbers as &CSV…", "Write the numbers behind this view.",
+                    self.numbers),
+            Command("arrays", "export", "Export Arrays as NP&Z…", "Write the learnt arrays, for NumPy.",
+                    self.arrays),
+            Command("copy", "clipboard", "&Copy Figure",
+                    "Put this view on the clipboard, as it would be exported.",
+                    self.copy_figure, "Ctrl+C", "content-copy"),
+            Command("methods", "clipboard", "Copy &Methods",
+                    "Put a paragraph that describes this run on the clipboard.", self.copy_methods),
+        ]  # fmt: skip
 
     @property
     def _key(self) -> str:

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QWidget
 
 from vicon_core.parameters import Parameter, as_text
 
-from .theme import box, describe
+from .layout import box
+from .widgets import describe
 
 _SLIDER_STEPS = 200
 _SCALES = ("auto", "0.5", "1", "2", "4")

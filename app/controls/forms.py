@@ -10,7 +10,8 @@ from vicon_core.errors import ViconError
 from vicon_core.parameters import Parameter, as_text
 
 from .editors import make_editor
-from .theme import describe, icon, plain_label, problem_label, tooltip
+from .theme import icon
+from .widgets import describe, plain_label, problem_label, tooltip
 
 Apply = Callable[[str, Any], object]
 """Takes a key and its new value, and raises `ViconError` to refuse it."""

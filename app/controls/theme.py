@@ -1,22 +1,9 @@
-"""Light and dark palettes, and icons that follow them."""
-
-import html
-from collections.abc import Callable
+"""Light and dark palettes, and icons that read on both."""
 
 import qtawesome
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import (
-    QApplication,
-    QBoxLayout,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QPushButton,
-    QTabBar,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
 
 THEMES = ("System", "Light", "Dark")
 PROBLEM = "#d9534f"
@@ -40,7 +27,13 @@ _COLOURS = {
 }
 
 
+def chosen_theme() -> str:
+    """The theme that the user last chose."""
+    return str(QSettings().value("theme", THEMES[0]))
+
+
 def apply_theme(name: str) -> None:
+    """Give the whole application one of `THEMES`."""
     dark = name == "Dark" or (
         name == "System" and QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     )
@@ -52,66 +45,6 @@ def apply_theme(name: str) -> None:
     QApplication.setPalette(palette)
 
 
-class TabBar(QTabBar):
-    """Underlines the current tab, which Fusion hardly marks on a dark palette."""
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        tab = self.tabRect(self.currentIndex())
-        with QPainter(self) as painter:
-            painter.fillRect(tab.adjusted(1, tab.height() - 2, -1, 0), self.palette().highlight())
-
-
 def icon(name: str) -> QIcon:
     """A Material Design icon, in a grey that reads on both palettes."""
     return qtawesome.icon(f"mdi6.{name}", color="#7b8490", color_disabled=QColor(128, 128, 128, 80))
-
-
-def describe(widget: QWidget, name: str, help: str) -> None:
-    """Give a control its accessible name and its tooltip."""
-    widget.setAccessibleName(name)
-    widget.setToolTip(tooltip(help))
-
-
-def tooltip(text: str) -> str:
-    # Qt guesses whether a tooltip is markup, so we make it so and escape the text. That also wraps it.
-    return f"<p>{html.escape(text)}</p>"
-
-
-def plain_label(text: str = "", *, quiet: bool = False) -> QLabel:
-    label = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-    if quiet:
-        label.setForegroundRole(_Role.PlaceholderText)
-    return label
-
-
-def problem_label() -> QLabel:
-    label, palette = plain_label(), QPalette()
-    palette.setColor(_Role.WindowText, QColor(PROBLEM))
-    label.setPalette(palette)
-    return label
-
-
-def button(text: str, help: str, clicked: Callable[[], object], icon_name: str = "") -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
-    if icon_name:
-        made.setIcon(icon(icon_name))
-    describe(made, text.replace("&", ""), help)
-    made.clicked.connect(lambda: clicked())
-    return made
-
-
-def box(
-    *parts: QWidget | QLayout | None, across: bool = False, margin: int = 0, grow: QWidget | None = None
-) -> QBoxLayout:
-    """A column or row of parts. None is a stretch."""
-    layout = QHBoxLayout() if across else QVBoxLayout()
-    layout.setContentsMargins(margin, margin, margin, margin)
-    for part in parts:
-        if part is None:
-            layout.addStretch()
-        elif isinstance(part, QLayout):
-            layout.addLayout(part)
-        else:
-            layout.addWidget(part, part is grow)
-    return layout

@@ -11,7 +11,7 @@ from vicon_core.parameters import Settings, parameter
 from vicon_core.plots.combine import lettered
 from vicon_core.views import Plot
 
-from ..controls.theme import describe
+from ..controls.widgets import describe
 from ..workspace.session import Session
 from ..workspace.threads import Job
 from . import ask

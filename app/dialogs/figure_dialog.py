@@ -17,7 +17,8 @@ from vicon_core.parameters import Settings, parameter
 from vicon_core.views import Plot
 
 from ..controls.forms import Form
-from ..controls.theme import box, button, plain_label
+from ..controls.layout import box
+from ..controls.widgets import button, plain_label
 from ..workspace.session import Session
 
 _PREVIEW = (560, 500)

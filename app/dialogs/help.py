@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
 from vicon_core import __version__
 
-from ..controls.theme import box
+from ..controls.layout import box
 
 _ABOUT = f"""<h3>VICON Explorer {__version__}</h3>
 <p>Watch models of the visual cortex organise themselves from images.</p>

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPalette, QShortcut
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
-from ..controls.theme import box, plain_label
+from ..controls.layout import box
+from ..controls.widgets import plain_label
 from ..panels.view_pane import ViewPane
 from ..panels.view_tabs import ViewTabs
 from ..workspace.session import Session

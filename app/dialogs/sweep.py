@@ -16,7 +16,9 @@ from vicon_core.parameters import Parameter, as_text
 from vicon_core.sweep import Outcome, Sweep, equation_4, leading_measure
 from vicon_core.views import Plot
 
-from ..controls.theme import box, button, describe, icon, plain_label
+from ..controls.layout import box
+from ..controls.theme import icon
+from ..controls.widgets import button, describe, plain_label
 from ..render.canvas import Canvas
 from ..workspace.session import Session
 from ..workspace.threads import Job

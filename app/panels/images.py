@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
 from vicon_core.inputs.bundled import NAMES
 
-from ..controls.theme import box, button, describe, tooltip
+from ..controls.layout import box
+from ..controls.widgets import button, describe, tooltip
 from ..workspace.session import Session
 from ..workspace.shelf import THUMBNAIL_SIDE, Item, Shelf
 from ..workspace.threads import Job
@@ -89,7 +90,7 @@ class ImagePanel(QWidget):
         entry.setSizeHint(self.list.gridSize() - QSize(2, 2))
         entry.setToolTip(
             tooltip(
-                f"{item.name}: {item.shape[1]} wide, {item.shape[0]} high"
+                f"{item.name}: {item.shape[0]} × {item.shape[1]} pixels (rows × columns)"
                 if item
                 else "Featureless input: each eye sees one random brightness."
             )

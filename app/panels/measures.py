@@ -8,7 +8,8 @@ from vicon_core.analysis.glossary import glossary_entry
 from vicon_core.parameters import as_text
 from vicon_core.views import Scene
 
-from ..controls.theme import box, describe, tooltip
+from ..controls.layout import box
+from ..controls.widgets import describe, tooltip
 from ..workspace.session import Session
 from .live import LiveWidget
 

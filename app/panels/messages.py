@@ -7,7 +7,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar
 
-from ..controls.theme import PROBLEM, box, button, describe, plain_label
+from ..controls.layout import box
+from ..controls.theme import PROBLEM
+from ..controls.widgets import button, describe, plain_label
 from ..workspace.session import Notice, Session
 
 _STATUS_MILLISECONDS = 8000
@@ -88,24 +90,16 @@ class StatusBar(QStatusBar):
             self._timer.start()
 
     def _show_activity(self) -> None:
-        job = next(
-            (job for job in self._session.jobs.running if job.title and not job.cancelled.is_set()), None
-        )
-        preparing = (
-            "Preparing the run. The first time, this compiles for a few seconds."
-            if self._session.preparing
-            else ""
-        )
-        self.activity.setText(f"{job.title}…" if job else preparing)
+        job = next(iter(self._session.tasks), None)
+        self.activity.setText(f"{job.task or job.title}…" if job else "")
         self._bar.setMaximum(100 if job and job.share else 0)
         self._bar.setValue(round(100 * (job.share or 0)) if job else 0)
-        self._bar.setVisible(bool(job or preparing))
+        self._bar.setVisible(job is not None)
         self.cancel.setVisible(job is not None)
-        if not (job or preparing):
+        if not job:
             self._timer.stop()
 
     def _cancel(self) -> None:
-        for job in self._session.jobs.running:
-            if job.title:
-                job.cancel()
+        for job in self._session.tasks[:1]:
+            job.cancel()
         self._show_activity()

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from vicon_core.experiment import Experiment, preset_names
 from vicon_core.parameters import Parameter
 
 from ..controls.forms import Form
-from ..controls.theme import box, describe, plain_label
+from ..controls.layout import box
+from ..controls.widgets import describe, plain_label
 from ..workspace.history import preset_of
 from ..workspace.session import Session
 
@@ -79,15 +80,6 @@ class PresetPanel(QWidget):
         self.menu.setPlaceholderText(experiment.title)
         self.menu.setCurrentIndex(self.menu.findData(experiment.preset_name) if preset_of(experiment) else -1)
         self.description.setText(experiment.description[:600])
-
-
-def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(content)
-    return area
 
 
 class ParameterPanel(QWidget):

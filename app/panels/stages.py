@@ -6,7 +6,8 @@ from vicon_core.errors import ViconError
 from vicon_core.experiment import Stage
 from vicon_core.parameters import as_text
 
-from ..controls.theme import box, button, describe, problem_label
+from ..controls.layout import box
+from ..controls.widgets import button, describe, problem_label
 from ..workspace.session import Session
 
 

@@ -4,7 +4,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QProgressBar, QSlider, QStyle, QWidget
 
-from ..controls.theme import box, describe
+from ..controls.layout import box
+from ..controls.widgets import describe
 from ..workspace.session import Session
 
 PACES: dict[str, float | None] = {

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QWidget
 from vicon_core.views import Plot, View, views_for
 
 from ..controls.forms import OptionBar
-from ..controls.theme import box, plain_label
+from ..controls.layout import box
+from ..controls.widgets import plain_label
 from ..render.canvas import Canvas
 from ..workspace.session import Session
 from .live import LiveWidget

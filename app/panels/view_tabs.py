@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from vicon_core.views import View, views_for
 
-from ..controls.theme import TabBar, box, describe, tooltip
+from ..controls.layout import box
+from ..controls.widgets import TabBar, describe, tooltip
 from ..workspace.session import Session
 from .view_pane import ViewPane
 

@@ -1,7 +1,7 @@
 """The state that every part of the window shares, and the commands that change it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from vicon_core.simulation import require_room
 from vicon_core.views import Plot, Scene, ViewState
 
 from .history import Entry, History, SavedAs, preset_of
-from .threads import Job, Jobs, Mailbox, Painter
+from .threads import CancelledError, Job, Jobs, Mailbox, Painter
 from .worker import Frame, Worker
 
 _STEPS_IN_A_RUN = 100
@@ -38,6 +38,7 @@ class _Opening:
     experiment: Experiment
     keep: Callable[[Entry], None]
     give_back: Callable[[], None] | None = None
+    job: Job = field(default_factory=lambda: Job("Preparing the run"))
 
 
 class Session(QObject):
@@ -56,6 +57,7 @@ class Session(QObject):
         self.frame: Frame | None = None
         self.pinned: Frame | None = None
         self.view_state, self.history = ViewState(), History()
+        self.own_images: tuple[Picture, ...] = ()
         self.saved_as: dict[int, SavedAs] = {}
         self._first, self._last_id = experiment, 0
         self._opening: dict[int, _Opening] = {}
@@ -65,6 +67,8 @@ class Session(QObject):
 
     def close(self) -> None:
         self.mailbox.close()
+        for opening in self._opening.values():
+            opening.job.cancel()
         self.jobs.stop()
         self.worker.stop()
         self.painter.stop()
@@ -72,6 +76,12 @@ class Session(QObject):
     @property
     def preparing(self) -> bool:
         return bool(self._opening)
+
+    @property
+    def tasks(self) -> list[Job]:
+        """What the user is waiting for, and may cancel."""
+        jobs = [*(opening.job for opening in self._opening.values()), *self.jobs.running]
+        return [job for job in jobs if job.title and not job.cancelled.is_set()]
 
     @property
     def experiment(self) -> Experiment:
@@ -140,18 +150,24 @@ class Session(QObject):
         self._take_up(Entry(run, seconds, saved_as), _Opening(run.experiment, self.history.record))
 
     def choose_preset(self, name: str) -> None:
-        """The user's own images stay, if the preset takes images."""
-        preset, images = Experiment.preset(name), self.experiment.images
-        if preset.images and not all(picture.bundled for picture in images):
+        """The user's own images stay, even through presets that take none."""
+        preset = Experiment.preset(name)
+        self._note_images(self.experiment)
+        if preset.images and self.own_images:
             self.status.emit("Training on your own images. Run ▸ Restore Preset brings back the preset's.")
-            preset = preset.with_images(images)
+            preset = preset.with_images(self.own_images)
         self.start(preset)
 
+    def _note_images(self, experiment: Experiment) -> None:
+        if experiment.images:
+            self.own_images = () if all(each.bundled for each in experiment.images) else experiment.images
+
     def restore_preset(self) -> None:
+        self.own_images = ()
         self.start(preset_of(self.experiment) or self.experiment)
 
     def train_on(self, pictures: Sequence[Picture]) -> None:
-        experiment, preset = self._afresh(), preset_of(self.experiment)
+        experiment, preset = self.afresh(), preset_of(self.experiment)
         changes = {}
         if preset and tuple(pictures) == preset.images:
             changes = {
@@ -162,7 +178,7 @@ class Session(QObject):
         self.start(experiment.with_images(pictures, **changes))
 
     def restart(self, **changes: Any) -> None:
-        experiment = self._afresh().with_changes(**changes)
+        experiment = self.afresh().with_changes(**changes)
         require_room(experiment)
         self.start(experiment)
         replays = " Its stages will replay." if experiment.stages else ""
@@ -171,7 +187,7 @@ class Session(QObject):
     def new_seed(self) -> None:
         self.restart(seed=(self.experiment.seed + 1) % 2**31)
 
-    def _afresh(self) -> Experiment:
+    def afresh(self) -> Experiment:
         """The experiment from its start. A change that has had no training yet applies from the start."""
         experiment, preset = self.experiment, preset_of(self.experiment)
         untried = [s for s in experiment.stages if s.at == self.count and not (preset and s in preset.stages)]
@@ -199,7 +215,7 @@ class Session(QObject):
     def _open(self, source: Experiment | Run, opening: _Opening, **how: Any) -> None:
         self._last_id += 1
         self._opening[self._last_id] = opening
-        self.worker.open(self._last_id, source, **how)
+        self.worker.open(self._last_id, source, opening.job, **how)
         self.started.emit()
         self.experiment_changed.emit()
 
@@ -280,6 +296,8 @@ class Session(QObject):
     def on_frame(self, frame: Frame) -> None:
         before, self.frame = self.frame, frame
         opened = self._opening.pop(frame.run_id, None) is not None
+        if opened:
+            self._note_images(frame.scene.run.experiment)
         old, new = (before or frame).scene, frame.scene
         if old.experiment.images != new.experiment.images:
             self.view_state = replace(self.view_state, probe_image=None)
@@ -299,4 +317,5 @@ class Session(QObject):
             cured = refused.experiment.with_changes(**error.remedy)
             actions = [(error.remedy_label, lambda: self.start(cured))]
         self.experiment_changed.emit()
-        self.notice.emit(Notice(explain(error), actions))
+        if not isinstance(error, CancelledError):
+            self.notice.emit(Notice(explain(error), actions))

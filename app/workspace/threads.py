@@ -2,10 +2,13 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
+
+from vicon_core.progress import watching
 
 # OpenBLAS overflows the 512 KB that macOS gives a thread.
 _STACK_BYTES = 8 * 2**20
@@ -88,6 +91,8 @@ class Job:
     title: str
     outlasts_closing: bool = False
     share: float | None = None
+    task: str = ""
+    """The part of the work that is under way, if it has said."""
     cancelled: threading.Event = field(default_factory=threading.Event)
 
     def progress(self, share: float | None = None) -> None:
@@ -95,6 +100,15 @@ class Job:
         self.share = share
         if self.cancelled.is_set():
             raise CancelledError
+
+    def watching(self) -> AbstractContextManager[None]:
+        """Within this, whatever the core reports of its progress comes here, and can be cancelled."""
+
+        def note(task: str, share: float) -> None:
+            self.task = task
+            self.progress(share)
+
+        return watching(note)
 
     def cancel(self) -> None:
         self.cancelled.set()
@@ -120,7 +134,8 @@ class Jobs(QObject):
 
         def serve() -> None:
             try:
-                self._mailbox.post(self._finish, job, done, work(job))
+                with job.watching():
+                    self._mailbox.post(self._finish, job, done, work(job))
             except Exception as error:
                 self._mailbox.post(self._finish, job, self._failed, error)
 

@@ -11,7 +11,7 @@ from vicon_core.run import Run
 from vicon_core.simulation import Simulation
 from vicon_core.views import Scene
 
-from .threads import Mailbox, start_thread
+from .threads import Job, Mailbox, start_thread
 
 _FRAME_SECONDS = 1 / 50
 _LEAST_TRAINING_PER_COPY = 6
@@ -44,14 +44,23 @@ class Worker:
         self._playing, self._hurried, self._stopping = False, False, False
         self._train_to: int | None = None
         self._seek_to: int | None = None
+        self.clock: Callable[[], float] = time.perf_counter
+        """What a run's pace is measured by."""
         self._run_seconds: float | None = None
         self._paced_from, self._next_frame = (0.0, 0), 0.0
         self._thread = start_thread("worker", self._serve)
 
     def open(
-        self, run_id: int, source: Experiment | Run, *, play: bool, hurried: bool = False, seconds: float = 0
+        self,
+        run_id: int,
+        source: Experiment | Run,
+        job: Job,
+        *,
+        play: bool,
+        hurried: bool = False,
+        seconds: float = 0,
     ) -> None:
-        self._commands.put(lambda: self._open(run_id, source, play, hurried, seconds))
+        self._commands.put(lambda: self._open(run_id, source, job, play, hurried, seconds))
 
     def play(self, playing: bool) -> None:
         self._with_simulation(lambda simulation: self._set_motion(playing=playing))
@@ -84,7 +93,7 @@ class Worker:
 
         def set_pace() -> None:
             self._run_seconds = run_seconds
-            self._paced_from = time.perf_counter(), self._simulation.count if self._simulation else 0
+            self._paced_from = self.clock(), self._simulation.count if self._simulation else 0
 
         self._commands.put(set_pace)
 
@@ -115,9 +124,13 @@ class Worker:
                 # One more turn shows the run as it now stands, unless that is what failed.
                 wait, failing = None if failing else 0, True
 
-    def _open(self, run_id: int, source: Experiment | Run, play: bool, hurried: bool, seconds: float) -> None:
+    def _open(
+        self, run_id: int, source: Experiment | Run, job: Job, play: bool, hurried: bool, seconds: float
+    ) -> None:
         try:
-            simulation = Simulation(source)
+            with job.watching():
+                simulation = Simulation(source)
+                job.progress()
         except Exception as error:
             self._mailbox.post(self._listener.on_failure, error, run_id)
             return
@@ -131,7 +144,7 @@ class Worker:
         self, playing: bool = False, train_to: int | None = None, seek_to: int | None = None
     ) -> None:
         self._playing, self._train_to, self._seek_to, self._hurried = playing, train_to, seek_to, False
-        self._paced_from = time.perf_counter(), self._simulation.count if self._simulation else 0
+        self._paced_from = self.clock(), self._simulation.count if self._simulation else 0
         self._next_frame = 0.0
 
     def _work(self, simulation: Simulation) -> float | None:
@@ -141,7 +154,7 @@ class Worker:
             if simulation.approach(self._seek_to):
                 self._seek_to = None
             else:
-                self._next_frame = max(self._next_frame, self._paced_from[0] + 5 * _FRAME_SECONDS)
+                self._next_frame = self._next_frame or time.perf_counter() + 5 * _FRAME_SECONDS
         elif simulation.count < goal:
             if simulation.in_the_past:
                 self._mailbox.post(self._listener.on_displaced, self._frame(simulation), self._run_id)
@@ -163,7 +176,7 @@ class Worker:
         updates, (began, count) = simulation.experiment.updates, self._paced_from
         if self._run_seconds is None or self._hurried:
             return updates
-        return min(updates, count + int((time.perf_counter() - began) * updates / self._run_seconds))
+        return min(updates, count + int((self.clock() - began) * updates / self._run_seconds))
 
     def _publish(self, simulation: Simulation) -> None:
         began = time.perf_counter()

@@ -1,7 +1,9 @@
 """Uses the real window as a person would. Only the two blocking questions are answered by script."""
 
+import time
+
 import numpy as np
-from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QDialog, QPushButton
 
@@ -9,7 +11,7 @@ from vicon_app.dialogs import ask
 from vicon_app.window import MainWindow
 from vicon_core.experiment import Experiment
 
-PATIENCE = 90_000
+PATIENCE_SECONDS = 90
 
 
 class Driver:
@@ -38,7 +40,44 @@ class Driver:
         assert not [notice.text for notice in self.notices if "Unexpected" in notice.text]
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+        """Unlike qtbot's, this looks again after each event, and not just every 10 ms."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, "The window did not get there."
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def stop_the_clock(self):
+        """From now on a paced run moves only by `pass_time`, so that what happens depends on no timing."""
+        self._now = 0.0
+        self.session.worker.clock = lambda: self._now
+        self.session.worker.play(False)
+
+    def pass_time(self, seconds):
+        self._now += seconds
+        self.catch_up()
+
+    def catch_up(self):
+        """Wait until the worker has done all that the clock allows, and the window has heard of it."""
+        worker, heard = self.session.worker, []
+
+        def check():
+            simulation = worker._simulation
+            if worker._seek_to is not None or simulation.count < worker._goal(simulation):
+                worker._commands.put(check)
+            else:
+                worker._publish(simulation)
+                self.session.mailbox.post(heard.append, True)
+
+        self.wait(lambda: not self.session.jobs.running)
+        worker._commands.put(check)
+        self.wait(lambda: heard)
+
+    def drawn(self):
+        """Wait for the painter."""
+        drawn = []
+        self.session.painter.request(self, lambda: True, drawn.append)
+        self.wait(lambda: drawn)
 
     def settle(self):
         """Wait until the worker has done all that it was told, is at rest, and has been drawn."""
@@ -49,9 +88,7 @@ class Driver:
                 lambda heard=heard: self.session.mailbox.post(heard.append, True)
             )
             self.wait(lambda heard=heard: heard and not self.session.playing and not self.session.preparing)
-        drawn = []
-        self.session.painter.request(self, lambda: True, drawn.append)
-        self.wait(lambda: drawn)
+        self.drawn()
 
     def do(self, command, *paths):
         self.paths += paths

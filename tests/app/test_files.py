@@ -118,8 +118,7 @@ def test_save_reopen_and_train_on(app, tmp_path):
     app.do("save", tmp_path / "a.vicon")
     app.settle()
     app.start(SMALL["line"])
-    app.window.menus.recent.parent().aboutToShow.emit()
-    app.window.menus.recent.actions()[0].trigger()
+    app.window.documents.recent_menu.actions()[0].trigger()
     app.settle()
     assert app.window.windowTitle() == "a.vicon – VICON Explorer"
     app.do("further")
@@ -285,3 +284,16 @@ def test_numbers_arrays_and_toml_export(app, tmp_path):
     app.drop(tmp_path / "a.toml")
     app.settle()
     assert app.session.experiment == SMALL["line"]
+
+
+def test_own_images_outlast_a_preset_that_takes_none(app, texture):
+    app.start(SMALL["fast"])
+    app.drop(texture)
+    app.settle()
+    for preset, expected in (("stripes-1d", []), ("stripes-1d-texture", ["<b>mine.png"])):
+        app.choose_preset(preset)
+        app.settle()
+        assert names(app) == expected
+    app.do("preset")
+    app.choose_preset("stripes-1d-texture-square")
+    assert app.session.experiment.images[0].bundled

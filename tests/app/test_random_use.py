@@ -29,8 +29,9 @@ SLOW_COMMANDS = ["export", "development", "present", "sweep", "dark", "light", "
 VALUES = ["3", "5", "9", "4", "7x12", "1x20", "0.5", "0.02", "1", "0", "-1", "auto", "", "<b>", "nan"]
 
 
-def test_two_thousand_random_actions_during_training(app, tmp_path):
-    chance, window = random.Random(0), app.window
+def use_at_random(app, folder, seed, count):
+    """Returns where each action left the run. Time passes only between actions, by seeded amounts."""
+    chance, window = random.Random(seed), app.window
 
     def edit(form):
         if form and form.rows:
@@ -44,6 +45,7 @@ def test_two_thousand_random_actions_during_training(app, tmp_path):
             )
 
     def click():
+        app.drawn()
         place = QPoint(chance.randrange(app.canvas.width()), chance.randrange(app.canvas.height()))
         app.qtbot.mouseClick(app.canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
 
@@ -55,6 +57,7 @@ def test_two_thousand_random_actions_during_training(app, tmp_path):
 
     def choose_image():
         window.setup_tabs.setCurrentIndex(chance.randrange(2))
+        app.catch_up()
         window.images.list.setCurrentRow(chance.randrange(window.images.list.count()))
         if chance.random() < 0.3:
             window.images.train.click()
@@ -66,17 +69,37 @@ def test_two_thousand_random_actions_during_training(app, tmp_path):
         lambda: edit(window.tabs.pane.options): 10,
         lambda: app.session.start(chance.choice(list(SMALL.values()))): 5,
         lambda: window.timeline.slider.setValue(chance.randrange(window.timeline.slider.maximum() + 1)): 8,
-        lambda: window.timeline.pace.setCurrentIndex(chance.randrange(4)): 3,
+        lambda: window.timeline.pace.setCurrentIndex(chance.randrange(3)): 3,
         lambda: chance.choice(window.tabs.more_menu.actions()).trigger(): 4,
         lambda: chance.choice([window.stages.add, window.stages.remove, window.stages.apply]).click(): 4,
-        lambda: app.do("save_as", tmp_path / f"{chance.random()}.vicon"): 1,
+        lambda: app.do("save_as", folder / f"{chance.random()}.vicon"): 1,
         click: 10,
         choose_image: 4,
         open_and_close: 1,
     }
+    app.stop_the_clock()
     app.session.start(SMALL["sheet"])
-    for action in chance.choices(list(actions), list(actions.values()), k=2000):
+    app.catch_up()
+    trail = []
+    for action in chance.choices(list(actions), list(actions.values()), k=count):
         action()
-        app.qtbot.wait(chance.choice([1, 1, 10]))
+        app.catch_up()
+        app.pass_time(chance.choice([0, 0.05, 0.3]))
+        trail.append((app.session.experiment, app.session.count, app.session.view_state.selection))
+    return trail
+
+
+def test_two_thousand_random_actions_during_training(app, tmp_path):
+    use_at_random(app, tmp_path, seed=0, count=2000)
     app.start(SMALL["line"])
     assert app.session.scene.measures() == Simulation(SMALL["line"]).train().measures()
+
+
+def test_random_use_replays_from_its_seed(open_window, tmp_path):
+    trails = []
+    for _ in range(2):
+        app = open_window()
+        trails.append(use_at_random(app, tmp_path, seed=1, count=80))
+        app.window.hide()
+    assert trails[0] == trails[1]
+    assert len({count for _, count, _ in trails[0]}) > 15

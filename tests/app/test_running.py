@@ -1,4 +1,5 @@
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from tests.support import SMALL, assert_same_run
 from vicon_app.render.canvas import Canvas
 from vicon_core import Simulation
 from vicon_core.plots.plot import Image, Panel
+from vicon_core.progress import report
 from vicon_core.views import Plot
 
 
@@ -198,3 +200,29 @@ def test_every_control_has_a_name_and_a_tooltip(app):
     ]
     assert len(ours) > 80
     assert [widget for widget in ours if not (widget.accessibleName() and widget.toolTip())] == []
+
+
+def test_preparing_a_run_shows_its_progress_and_can_be_cancelled(app, monkeypatch):
+    app.start(SMALL["line"])
+
+    def endless(*_):
+        while True:
+            report("Preparing the images", 0.4)
+            time.sleep(0.002)
+
+    monkeypatch.setattr(type(SMALL["fast"].model), "build", endless)
+    app.session.start(SMALL["fast"])
+    app.wait(lambda: app.window.status.activity.text() == "Preparing the images…")
+    app.window.status.cancel.click()
+    app.settle()
+    assert (app.session.experiment, app.notices) == (SMALL["line"], [])
+
+
+def test_a_sweep_starts_from_the_experiment_as_reset_would(app):
+    app.start(SMALL["line"])
+    app.set(app.form, "left_brightness", 0.2)
+    app.settle()
+    app.do("sweep")
+    app.window.sweep.start.click()
+    swept = app.window.sweep.sweep.trials[0].experiment
+    assert (swept.model.left_brightness, swept.stages) == (0.2, SMALL["line"].stages)

@@ -1,0 +1,26 @@
+"""The commands that steer the run."""
+
+from ..workspace.session import Session
+from .menus import Command
+
+
+def run_commands(session: Session) -> list[Command]:
+    """The Run menu, with Undo and Redo."""
+    return [
+        Command("play", "run", "&Run", "Run or pause.", session.toggle_playing, "Space", "play",
+                other_face=(lambda: session.playing, "&Pause", "pause")),
+        Command("step", "run", "&Step", "Train on a hundredth of the run, and pause.",
+                session.step, "Ctrl+Right", "skip-next"),
+        Command("further", "run", "Train &Further", "Move the stopping point on by the run's first length.",
+                session.train_further, "Ctrl+F", "fast-forward"),
+        Command("reset", "run", "R&eset", "Start again, with the same seed.",
+                session.restart, "Ctrl+R", "restart"),
+        Command("seed", "run", "&New Seed", "Start again, with the next seed.",
+                session.new_seed, "Ctrl+N", "dice-5-outline"),
+        Command("preset", "run", "Restore &Preset",
+                "Start again, with the preset's own parameters and images.", session.restore_preset),
+        Command("undo", "history", "&Undo", "Bring back the run before this one.",
+                session.undo, "Ctrl+Z", "undo", enabled=lambda: session.history.undo),
+        Command("redo", "history", "&Redo", "Return to the run that Undo left.",
+                session.redo, "Ctrl+Shift+Z", "redo", enabled=lambda: session.history.redo),
+    ]  # fmt: skip

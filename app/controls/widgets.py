@@ -1,0 +1,59 @@
+"""Small widgets, each with its accessible name and tooltip."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QLabel, QPushButton, QTabBar, QWidget
+
+from .theme import PROBLEM, icon
+
+
+class TabBar(QTabBar):
+    """Underlines the current tab, which Fusion hardly marks on a dark palette."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        tab = self.tabRect(self.currentIndex())
+        with QPainter(self) as painter:
+            painter.fillRect(tab.adjusted(1, tab.height() - 2, -1, 0), self.palette().highlight())
+
+
+def describe(widget: QWidget, name: str, help: str) -> None:
+    """Give a control its accessible name and its tooltip."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(help))
+
+
+def tooltip(text: str) -> str:
+    """Plain text, made fit for `setToolTip`."""
+    # Qt guesses whether a tooltip is markup, so we make it so and escape the text. That also wraps it.
+    return f"<p>{html.escape(text)}</p>"
+
+
+def plain_label(text: str = "", *, quiet: bool = False) -> QLabel:
+    """A label that wraps, and never reads its text as markup."""
+    label = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+    if quiet:
+        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return label
+
+
+def problem_label() -> QLabel:
+    """A label for the reason why something was refused."""
+    label = plain_label()
+    palette = QPalette()
+    palette.setColor(QPalette.ColorRole.WindowText, QColor(PROBLEM))
+    label.setPalette(palette)
+    return label
+
+
+def button(text: str, help: str, clicked: Callable[[], object], icon_name: str = "") -> QPushButton:
+    """A described push button, which Enter does not press."""
+    made = QPushButton(text, autoDefault=False)
+    if icon_name:
+        made.setIcon(icon(icon_name))
+    describe(made, text.replace("&", ""), help)
+    made.clicked.connect(lambda: clicked())
+    return made
