@@ -12,7 +12,7 @@ from . import experiment_text
 from .errors import ViconError
 from .inputs.bundled import NAMES, bundled
 from .inputs.files import Report, read_pictures
-from .inputs.picture import Picture
+from .inputs.picture import Picture, require_known
 from .inputs.recording import Recording
 from .models import ModelSettings
 from .parameters import Parameter, Settings, parameter, refuse_unknown
@@ -241,11 +241,12 @@ class Experiment(Settings):
 def as_pictures(
     images: ImageSource | Iterable[ImageSource], skipped: Report | None = None
 ) -> tuple[Picture, ...]:
-    """The pictures in files, folders, bundled names or arrays. `skipped` hears of what is left out."""
+    """The pictures in files, folders, bundled names or arrays. `skipped` hears of skips and guesses."""
     pictures: list[Picture] = []
     for source in [images] if isinstance(images, ImageSource) else images:
         if isinstance(source, np.ndarray):
             source = Picture(f"image {len(pictures) + 1}", source.copy())
+            require_known(source.name, source.pixels)
         elif isinstance(source, str) and not Path(source).is_file():
             source = bundled(source) or source
         if isinstance(source, Picture):

@@ -45,5 +45,5 @@ def _written_by_version_1(table: dict[str, Any]) -> bool:
 def _as_in_version_1(table: dict[str, Any]) -> dict[str, Any]:
     """The values of newer parameters under which a model trains as it did in version 1."""
     if table.get("model", {}).get("kind") in _PATCH_MODELS:
-        return {}
+        return {"align": False, "clip_outliers": False}
     return {}

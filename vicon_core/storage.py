@@ -1,7 +1,6 @@
 """Saved runs, and experiments read from TOML files or exported PNGs. docs/files.md gives the format."""
 
 import json
-import re
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from .atomic import atomic_write
 from .errors import MissingPluginError, ViconError, explain
 from .experiment import PNG_KEY, Experiment, ReadRecordings, as_pictures
 from .inputs.bundled import bundled
-from .inputs.files import read_pictures
+from .inputs.files import pictures_beside
 from .inputs.picture import Picture
 from .inputs.recording import Recording
 from .machine import require_memory
@@ -164,9 +163,8 @@ def _embedded_text(path: Path) -> str:
 
 
 def _by_digest(name: str, digest: str, folder: Path, by_digest: dict[str, Picture]) -> Picture:
-    file = folder / Path(re.sub(r" \[\d+\]$", "", name)).name
-    if digest not in by_digest and file.is_file():
-        by_digest |= {picture.digest: picture for picture in read_pictures(file, lambda _: None)}
+    if digest not in by_digest:
+        by_digest |= {picture.digest: picture for picture in pictures_beside(folder, name, digest)}
     if digest not in by_digest and (folder / RUN_NAME).is_file():
         by_digest |= {picture.digest: picture for picture in load_run(folder / RUN_NAME).experiment.images}
     if digest not in by_digest:
@@ -174,4 +172,5 @@ def _by_digest(name: str, digest: str, folder: Path, by_digest: dict[str, Pictur
             f"It needs the image {name}, with the same pixels as before. Put that beside it, or "
             "open it first."
         )
-    return by_digest[digest]
+    # The recorded name says which pair or film it is part of.
+    return Picture(name, by_digest[digest].pixels)

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-_PADDED = 32
+_HEADINGS = 16
+_LEAST_MOVING = 0.05
+"""A field with less than this share of its energy in motion counts as partly still."""
 
 
 def principal_plane(stacks: np.ndarray) -> np.ndarray:
@@ -40,15 +42,25 @@ def disparity(stacks: np.ndarray) -> np.ndarray:
 
 
 def direction_selectivity(stacks: np.ndarray) -> np.ndarray:
-    """(best − opposite) / (best + opposite) for drifting gratings: 0 for a still or flickering field."""
-    amplitude = abs(np.fft.fft(np.fft.rfft2(stacks, (_PADDED, _PADDED)), 16, axis=1))
-    units = np.arange(len(stacks))
-    time, down, right = np.unravel_index(amplitude.reshape(len(stacks), -1).argmax(1), amplitude.shape[1:])
-    best, opposite = amplitude[units, time, down, right], amplitude[units, -time, down, right]
-    return (best - opposite) / (best + opposite + 1e-30)
+    """(preferred − opposite) / (preferred + opposite): 0 for a field that is still, flickers or is noise.
+
+    Each term is the energy in all the gratings that drift that way. The single best grating would not do:
+    it is often so coarse that it hardly moves in a few frames.
+    """
+    frames, side = stacks.shape[1], 2 * stacks.shape[-1]
+    power = np.square(abs(np.fft.fft(np.fft.fft2(stacks, (side, side)), axis=1)))
+    down, right = np.meshgrid(np.fft.fftfreq(side), np.fft.fftfreq(side), indexing="ij")
+    rates = np.arange(1, (frames + 1) // 2)
+    forwards, backwards = power[:, rates].sum(1), power[:, -rates].sum(1)
+    headings = (np.arange(_HEADINGS) + 0.1) * 2 * np.pi / _HEADINGS
+    ahead = np.sign(np.multiply.outer(down, np.sin(headings)) + np.multiply.outer(right, np.cos(headings)))
+    lead = np.tensordot(forwards - backwards, ahead, 2).max(1)
+    moving = np.maximum((forwards + backwards).sum((1, 2)), _LEAST_MOVING * power.sum((1, 2, 3)))
+    return lead / (moving + 1e-30)
 
 
 def summarise(stacks: np.ndarray, planes: str) -> dict[str, float]:
+    """The share of units that are opponent, binocular or directional."""
     if planes == "colour":
         return {"opponent_share": float((np.add(*opponency(stacks)) > 0.5).mean())}
     if planes == "binocular":

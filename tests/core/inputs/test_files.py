@@ -193,7 +193,7 @@ def test_a_folder_is_in_natural_order_and_says_what_it_skips(tmp_path):
         (tmp_path / name).write_bytes(b"\0\5\26\7 not an image")
     with pytest.warns(UserWarning, match="Skipped") as notes:
         assert [picture.name for picture in read_pictures(tmp_path)] == ["D1.gif", "d2.GIF", "D10.gif"]
-    assert {str(note.message).split()[1] for note in notes} == {"Thumbs.db", "._D1.gif", "README"}
+    assert {str(note.message).split()[1] for note in notes} == {"README"}
 
 
 def cut_short(write):

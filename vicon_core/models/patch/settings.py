@@ -6,8 +6,9 @@ from typing import Any, ClassVar, Self
 from pydantic import model_validator
 
 from ...errors import ViconError
-from ...inputs.patches import PatchRecipe, Planes
+from ...inputs.cutting import PatchRecipe, Planes
 from ...inputs.picture import Picture
+from ...inputs.sequences import are_films, are_stereo_pairs
 from ...parameters import Pair, Scale, parameter
 from ..base import ModelSettings, image_scale
 
@@ -83,8 +84,21 @@ class PatchSettings(ModelSettings):
     in_order: bool = parameter(
         False,
         "Images in order",
-        "Take the images in turn as left and right views, or as a film's frames, in place of shifting one.",
+        "Take the images as real stereo pairs, or as a film's frames, in place of shifting each one.",
         group="Planes",
+    )
+    align: bool = parameter(
+        True,
+        "Align",
+        "Pair left with right by name and bring them into register, or part a film at its cuts. An automatic "
+        "scale then fits the disparity or motion to the patch. Off, the images are taken just as they come.",
+        group="Planes",
+    )
+    clip_outliers: bool = parameter(
+        True,
+        "Clip outliers",
+        "Clip the rare pixels, such as hot ones, that lie far outside the rest of their image's range.",
+        group="Images",
     )
 
     @model_validator(mode="after")
@@ -101,7 +115,17 @@ class PatchSettings(ModelSettings):
     @property
     def recipe(self) -> PatchRecipe:
         in_order = self.in_order and self.planes in ("binocular", "motion")
-        return PatchRecipe(self.patch, self.planes, self.frames, self.shift, in_order, self.filtered)
+        return PatchRecipe(
+            self.patch,
+            self.planes,
+            self.frames,
+            self.shift,
+            in_order,
+            self.filtered,
+            refiltered=self.refiltered,
+            aligned=self.align,
+            clipped=self.clip_outliers,
+        )
 
     @property
     def pixels(self) -> int:
@@ -111,6 +135,11 @@ class PatchSettings(ModelSettings):
     def filtered(self) -> bool:
         """Whether images pass through Olshausen and Field's filter."""
         return False
+
+    @property
+    def refiltered(self) -> bool:
+        """Whether images that are whitened already pass through it too."""
+        return True
 
     @property
     def whitens(self) -> bool:
@@ -144,15 +173,24 @@ class PatchSettings(ModelSettings):
     def idle(self, image_count: int) -> set[str]:
         idle = set() if self.planes == "motion" else {"frames"}
         if self.planes in ("grey", "colour"):
-            return idle | {"shift", "in_order"}
-        return idle | ({"shift"} if self.in_order else set())
+            return idle | {"shift", "in_order", "align"}
+        return idle | {"shift" if self.in_order else "align"}
 
     def for_own_images(self, images: Sequence[Picture], changes: Mapping[str, Any]) -> dict[str, Any]:
-        alike = len({picture.shape for picture in images}) == 1 and not any(p.bundled for p in images)
-        one_file = len({picture.name.rsplit(" [", 1)[0] for picture in images}) == 1
-        planes = changes.get("planes", self.planes)
-        pair, film = planes == "binocular" and len(images) == 2, planes == "motion" and one_file
-        return {"in_order": alike and (pair or (film and len(images) >= self.frames))}
+        asked = self.with_changes(
+            **{key: changes[key] for key in ("planes", "frames", "in_order") if key in changes}
+        )
+        if "in_order" in changes:
+            in_order = asked.in_order
+        elif any(picture.bundled for picture in images):
+            in_order = False
+        elif asked.planes == "motion":
+            in_order = are_films(images, asked.frames)
+        else:
+            in_order = asked.planes == "binocular" and are_stereo_pairs(images)
+        if in_order:
+            return {"in_order": True, "align": True, "image_scale": "auto"}
+        return {"in_order": False, "image_scale": 1.0} if self.in_order else {}
 
     def state_bytes(self) -> int:
         return 4 * 2 * self.kept * (self.pixels + self.unit_count)
