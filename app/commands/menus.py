@@ -122,5 +122,9 @@ class Menus:
         action.setCheckable(command.checked is not None)
         if command.icon:
             action.setIcon(icon(command.icon))
-        action.triggered.connect(lambda: (self._attempt(command.act), self.refresh()))
+        action.triggered.connect(lambda: self._carry_out(command))
         return action
+
+    def _carry_out(self, command: Command) -> None:
+        self._attempt(command.act)
+        self.refresh()
