@@ -10,7 +10,7 @@ from pathlib import Path
 from vicon_core import Experiment, Scene, Simulation, Sweep, save_figure
 from vicon_core.analysis.glossary import MEASURES
 from vicon_core.experiment import preset_names
-from vicon_core.export import development
+from vicon_core.export.development import Development, film_moments
 from vicon_core.export.style import FigureStyle
 from vicon_core.models import MODELS
 from vicon_core.parameters import Parameter, as_text
@@ -68,14 +68,15 @@ def _trained(name: str, **changes: object) -> Scene:
 def figures() -> None:
     tutorial, size = DOCS / "tutorial", {"width": 190, "dpi": 86, "caption": False}
     stripes, sweep = _trained("stripes-2d"), Sweep(*equation_4())
-    frames = development.develop(stripes, "stripes", development.spaced_moments(6000, 24)[6:])
-    development.save_gif(frames, DOCS / "stripes.gif", FigureStyle(width=115, height=95, dpi=90))
+    moments = [moment for moment in film_moments(stripes, 48) if 400 <= moment <= 6000]
+    style = FigureStyle(width=115, height=95, dpi=90, caption=False)
+    Development.of(stripes, "stripes", moments).save_gif(DOCS / "stripes.gif", style)
     for name, scene, moments in (
         ("stripes", stripes, [600, 1800, 24_000]),
         ("deprivation", _trained("deprivation"), [6000, 15_000, 24_000]),
     ):
         save_figure(
-            development.strip(development.develop(scene, "stripes", moments)),
+            Development.of(scene, "stripes", moments).strip(),
             tutorial / f"{name}.png",
             height=62,
             **size,

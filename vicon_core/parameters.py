@@ -116,10 +116,17 @@ class Settings(BaseModel):
 def _parameters(settings: type[BaseModel]) -> dict[str, Parameter]:
     declared: dict[str, Any] = settings.model_fields
     return {
-        key: Parameter(key, field.title, field.description, type=field.annotation, **field.json_schema_extra)
+        key: Parameter(
+            key, field.title, field.description, type=_when_set(field.annotation), **field.json_schema_extra
+        )
         for key, field in declared.items()
         if field.json_schema_extra
     }
+
+
+def _when_set(annotation: Any) -> Any:
+    """The type of a parameter that may also be None."""
+    return {int | None: int, float | None: float}.get(annotation, annotation)
 
 
 def refuse_unknown(given: Iterable[str], known: Iterable[str], what: str = "key") -> None:

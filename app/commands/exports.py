@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from vicon_core.export.methods import methods
 from vicon_core.export.numbers import save_arrays, save_plot_csv
-from vicon_core.export.style import FigureStyle
 
 from ..dialogs import ask
-from ..dialogs.development import DevelopmentDialog
-from ..dialogs.export import ExportDialog
-from ..dialogs.figure_dialog import as_qimage
+from ..dialogs.figures.development import DevelopmentDialog
+from ..dialogs.figures.export import ExportDialog
+from ..dialogs.figures.preview import as_qimage
 from ..panels.view_tabs import ViewTabs
 from ..workspace.session import Session
 from .menus import Command
@@ -31,7 +30,7 @@ class Exports:
             Command("export_all", "export", "Export A&ll Views…", "Write every view of this run.",
                     lambda: self.figure(everything=True), "Ctrl+Shift+E"),
             Command("development", "export", "Export &Development…",
-                    "Write this view through time, as a GIF, frames or a strip.",
+                    "Write this view through time, as a film, frames or a strip.",
                     self.development, icon="filmstrip"),
             Command("numbers", "export", "Export Numbers as &CSV…", "Write the numbers behind this view.",
                     self.numbers),
@@ -65,8 +64,7 @@ class Exports:
         def work(_: object) -> object:
             from vicon_core.export.figure import render
 
-            plot = draw(key)
-            return as_qimage(render(plot, FigureStyle.suited_to(plot)))
+            return as_qimage(render(draw(key)))
 
         def done(image: QImage) -> None:
             QApplication.clipboard().setImage(image)

@@ -9,28 +9,27 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from vicon_core.plots.colours import LINES, lookup_table
-from vicon_core.plots.plot import Arrows, Curve, Image, Outline, Points
+from vicon_core.plots.plot import CRISP_FROM, Arrows, Curve, Image, Outline, Points, mark_size
 
 _SYMBOLS = {"dot": ("o", 7), "speck": ("o", 4), "plus": ("o", 8), "minus": ("s", 7)}
 _MOST_POINTS = 4000
-_CRISP_FROM = 2.5
 
 
 class ImageItem(pg.ImageItem):
     def __init__(self) -> None:
         super().__init__(axisOrder="row-major")
+        self._smooth = False
 
     def show_layer(self, layer: Image, log_y: bool = False, weight: float = 1) -> None:
+        self._smooth = layer.smooth
         table = lookup_table(layer.colours) if layer.pixels.ndim == 2 else None
         self.setImage(layer.pixels, autoLevels=False, levels=None, lut=table)
         (left, right), (top, bottom) = layer.span
         self.setRect(QRectF(left, top, right - left, bottom - top))
 
     def paint(self, painter: QPainter, *rest: Any) -> None:
-        # Near one screen pixel each, picking the nearest would drop rows unevenly.
-        painter.setRenderHint(
-            QPainter.RenderHint.SmoothPixmapTransform, painter.deviceTransform().m11() < _CRISP_FROM
-        )
+        smooth = self._smooth or painter.deviceTransform().m11() < CRISP_FROM
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
         super().paint(painter, *rest)
 
 
@@ -66,18 +65,34 @@ class CurveItem(pg.PlotCurveItem):
 
 
 class PointsItem(pg.ScatterPlotItem):
+    _count = 0
+    _usual_size = 0.0
+
     def show_layer(self, layer: Points, log_y: bool, weight: float) -> None:
         symbol, size = _SYMBOLS[layer.symbol]
         fill, edge = {"plus": ("w", "k"), "minus": ("k", "w")}.get(layer.symbol, (LINES[layer.colour], None))
         known = np.isfinite(layer.y)
+        self._count = len(layer.x)
+        self._usual_size = size * weight
         self.setData(
             layer.x[known],
             _heights(layer.y[known], log_y),
             symbol=symbol,
-            size=size * weight,
+            size=self._size(),
             brush=pg.mkBrush(fill),
             pen=pg.mkPen(edge),
         )
+
+    def _size(self) -> int:
+        view = self.getViewBox()
+        on_image = view is not None and view.yInverted()
+        area = view.width() * view.height() if on_image else np.inf
+        return round(mark_size(self._count, area, self._usual_size))
+
+    def viewTransformChanged(self) -> None:
+        super().viewTransformChanged()
+        if self._count and self._size() != self.opts["size"]:
+            self.setSize(self._size())
 
 
 class OutlineItem(pg.PlotCurveItem):

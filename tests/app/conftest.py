@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QSettings
 
 from tests.app.driver import Driver
-from vicon_app.dialogs.figure_dialog import ColourLimits, FigureDialog
+from vicon_app.dialogs.figures.base import ColourLimits, ViewDialog
 from vicon_app.main import make_application
 
 
@@ -21,7 +21,7 @@ def open_window(qtbot, tmp_path, monkeypatch):
     """Opens real windows whose settings and autosaves are kept in the test's folder."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path / "state")
-    monkeypatch.setattr(FigureDialog, "limits", ColourLimits())
+    monkeypatch.setattr(ViewDialog, "limits", ColourLimits())
     drivers = []
 
     def open_one():

@@ -1,15 +1,13 @@
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from tests.support import SMALL, assert_same_run, gravel
 from vicon_app.dialogs.ask import Button
-from vicon_app.dialogs.export import ExportDialog
+from vicon_app.dialogs.figures.export import ExportDialog
 from vicon_core import Simulation, load_run
-from vicon_core.storage import load_experiment
 
 
 @pytest.fixture
@@ -237,40 +235,6 @@ def test_all_views_export_and_ask_before_overwriting(app, tmp_path):
         app.settle()
         assert ((tmp_path / "objective.svg").read_text(encoding="utf-8") == "mine") == kept
     assert {path.stem for path in tmp_path.glob("*.svg")} == app.session.scene.views.keys()
-
-
-def test_a_lettered_figure_with_locked_colours(app, tmp_path):
-    app.start(SMALL["sheet"])
-    app.do("export")
-    dialog = app.dialog(ExportDialog)
-    dialog.list.item(0).setCheckState(Qt.CheckState.Checked)
-    app.set(dialog.choice_form, "format", "svg")
-    app.set(dialog.choice_form, "arrangement", "one lettered figure")
-    for key, value in {"lock": True, "high": 60, "low": -60}.items():
-        app.set(dialog.limit_form, key, value)
-    app.paths.append(tmp_path / "a.svg")
-    dialog.export_button.click()
-    app.settle()
-    text = (tmp_path / "a.svg").read_text(encoding="utf-8")
-    assert all(label in text for label in (">(a) Objective<", ">(b) Ocular dominance<", ">−60<"))
-
-
-@pytest.mark.parametrize(
-    ("form", "written"),
-    [("animated GIF", ["a.gif"]), ("numbered frames", ["a-000.png", "a-001.png"]), ("strip", ["a.png"])],
-)
-def test_development_exports(app, tmp_path, form, written):
-    app.start(SMALL["sheet"])
-    app.do("development")
-    dialog = app.dialog()
-    app.set(dialog.choice_form, "frames", 2)
-    app.set(dialog.choice_form, "form", form)
-    app.paths.append(tmp_path / "a")
-    dialog.export_button.click()
-    app.settle()
-    assert sorted(path.name for path in tmp_path.glob("a*")) == written
-    if form == "numbered frames":
-        assert [load_experiment(tmp_path / name).updates for name in written] == [0, 600]
 
 
 def test_numbers_arrays_and_toml_export(app, tmp_path):

@@ -1,49 +1,66 @@
 """The size and trimmings of an exported figure."""
 
-from typing import Self
-
-from pydantic import model_validator
+from typing import Literal, NamedTuple
 
 from ..errors import ViconError
-from ..parameters import Pair, Settings, parameter
-from ..plots.grid import Grid
-from ..plots.plot import Plot
+from ..parameters import Settings, parameter
 
-_MOST_PIXELS = 60_000_000
+LONGEST_SIDE = 1200
+
+
+class Size(NamedTuple):
+    """What a named size asks of a figure, in millimetres, points and dots an inch."""
+
+    width: float | None
+    height: float | None
+    tallest: float
+    font_sizes: tuple[float, ...]
+    """The first that fits is used."""
+    dpi: int = 300
+
+
+_SLIDE = 1920 / 144 * 25.4, 1080 / 144 * 25.4
+SIZES = {
+    "automatic": Size(None, None, LONGEST_SIDE, (9, 8, 7, 6)),
+    "column": Size(85, None, 230, (7, 6)),
+    "page": Size(180, None, 230, (8, 7, 6)),
+    "slide": Size(*_SLIDE, LONGEST_SIDE, (18, 16, 14, 12), dpi=144),
+}
 
 
 class FigureStyle(Settings):
-    width: float = parameter(140.0, "Width", "The figure's width on the page.", unit="mm", low=30, high=1200)
-    height: float = parameter(
-        120.0, "Height", "The figure's height on the page.", unit="mm", low=20, high=1200
+    """How a plot is put on a page. Whatever is None follows from `size` and from the plot."""
+
+    size: Literal["automatic", "column", "page", "slide"] = parameter(
+        "automatic",
+        "Size",
+        "A journal's column is 85 mm wide and its page 180 mm. A slide is 1920 × 1080 pixels.",
     )
-    dpi: int = parameter(300, "Resolution", "Pixels an inch, for PNG and GIF.", unit="dpi", low=20, high=1200)
-    font_size: float = parameter(
-        9.0, "Type size", "The size of labels on the page.", unit="pt", low=4, high=40
+    width: float | None = parameter(
+        None, "Width", "The figure's width on the page.", unit="mm", low=30, high=LONGEST_SIDE
     )
-    scale_bar: bool = parameter(False, "Scale bar", "Draw a bar of known length on each map.")
+    height: float | None = parameter(
+        None, "Height", "The figure's height on the page.", unit="mm", low=10, high=LONGEST_SIDE
+    )
+    font_size: float | None = parameter(
+        None, "Type size", "The size of labels on the page.", unit="pt", low=4, high=40
+    )
+    dpi: int | None = parameter(
+        None, "Resolution", "Pixels an inch, for pictures and films.", unit="dpi", low=20, high=1200
+    )
+    axes: bool = parameter(True, "Map axes", "Number the rows and columns of each map.")
+    scale_bar: bool = parameter(False, "Scale bar", "Draw a bar of known length in place of a map's axes.")
+    heading: bool = parameter(False, "Heading", "Print the figure's title above it.")
     caption: bool = parameter(True, "Caption", "Print the view's line of measurements under it.")
     selection: bool = parameter(False, "Selection", "Mark the selected neuron, as the window does.")
 
-    @model_validator(mode="after")
-    def _check_size(self) -> Self:
-        width, height = self.pixels
-        if width * height > _MOST_PIXELS:
-            raise ViconError(
-                f"{width} × {height} is over {_MOST_PIXELS // 10**6} megapixels. Lower the size or "
-                "resolution."
-            )
-        return self
 
-    @property
-    def pixels(self) -> Pair:
-        return round(self.width / 25.4 * self.dpi), round(self.height / 25.4 * self.dpi)
+class TooSmall(ViconError):
+    """A figure cannot be read at the size asked for. `needed` holds changes of style with which it can."""
 
-    @classmethod
-    def suited_to(cls, plot: Plot) -> Self:
-        grid = Grid.fitting(plot, 180, 119)
-        rows, columns = grid.rows, grid.columns
-        shapes = [panel.image.aspect for panel in plot.panels.values() if panel.image]
-        width = 140 if columns == 1 else min(max(180, 55 * columns), 600)
-        height = min(max(0.8 / min(shapes), 0.35), 1.1) if shapes else 0.62 if columns == 1 else 0.8
-        return cls(width=width, height=min(round(rows * (width / columns * height + 6) + 6), 1200))
+    def __init__(self, width: float, height: float, font_size: float) -> None:
+        super().__init__(
+            f"This figure needs to be {width:.0f} mm wide and {height:.0f} mm high to be read in "
+            f"{font_size:g} pt type. Make it larger, or show fewer panels."
+        )
+        self.needed = {"width": width, "height": height}

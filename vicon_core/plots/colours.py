@@ -1,4 +1,4 @@
-"""Colour scales and line colours that stay distinct under the common kinds of colour blindness."""
+"""Colour scales and line colours; all but "hues" suit the common kinds of colour blindness."""
 
 from functools import cache
 
@@ -26,6 +26,8 @@ _ANCHORS = {
     "eyes": ["#8a4300", "#e69f00", "#f7f7f7", "#56a8dc", "#08457e"],
     "heat": ["#000004", "#3b0f70", "#8c2981", "#de4968", "#fe9f6d", "#fcfdbf"],
     "ramp": ["#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#fde725"],
+    # The wheel of pure hues, in which orientation maps are published.
+    "hues": ["#ff0000", "#ffff00", "#00ff00", "#00ffff", "#0000ff", "#ff00ff", "#ff0000"],
     # After Crameri's romaO: lightness and the blue-yellow axis go round a quarter turn apart.
     "cyclic": [
         "#733957",
@@ -55,3 +57,19 @@ def lookup_table(scale: str) -> np.ndarray:
             np.linspace(0, 1, LEVELS), np.linspace(0, 1, len(anchors)), values
         ).round()
     return table
+
+
+@cache
+def faded_table(scale: str, grey: int) -> np.ndarray:
+    """256 copies of the scale's table in one, from wholly faded to this grey up to full strength."""
+    tables = np.tile(lookup_table(scale), (256, 1, 1))
+    strengths = np.linspace(0, 1, 256)[:, None, None]
+    tables[..., :3] = (grey + (tables[..., :3] - float(grey)) * strengths).round()
+    return tables.reshape(-1, 4)
+
+
+def orientation_bars(scale: str, lines: float) -> dict[int, str]:
+    """The degrees and the colour of each bar of an orientation key, which has room for so many lines."""
+    table = lookup_table(scale)
+    angles = range(0, 180, 30 if lines >= 8 else 45)
+    return {angle: f"#{table[round(angle / 180 * (LEVELS - 1)), :3].tobytes().hex()}" for angle in angles}

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from string import ascii_lowercase
 
 from .plot import Image, Panel, Plot, Range
 
@@ -65,12 +64,3 @@ def side_by_side(plots: Mapping[str, Plot]) -> Plot:
     columns = max(counts) if len(counts) == 1 and max(counts) > 1 else 0
     animated = any(plot.animated for plot in plots.values())
     return Plot(last.title, panels, caption, columns, animated, shared_keys=True)
-
-
-def lettered(plots: Sequence[Plot]) -> Plot:
-    panels = [panel for plot in plots for panel in plot.panels.values()]
-    letters = [*ascii_lowercase, *(first + second for first in ascii_lowercase for second in ascii_lowercase)]
-    return Plot(
-        "Figure",
-        {letter: replace(panel, letter=letter) for letter, panel in zip(letters, panels, strict=False)},
-    )

@@ -7,10 +7,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .colours import LEVELS, lookup_table
+from .colours import LEVELS, faded_table, lookup_table
+from .smoothing import enlarged, enlarged_orientations, steps_for
 
 Range = tuple[float, float]
-_DIMMED = 128
+CRISP_FROM = 2.5
+"""The magnification from which an image's pixels are drawn as squares. Below it they would be uneven."""
+_MARKED_SHARE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +27,15 @@ class Image:
     """The colour key's label. Without one there is no key."""
     key_ticks: Mapping[float, str] | None = None
     strength: np.ndarray | None = None
-    """From 1 down to 0, where the colour fades to grey."""
+    """From 1 down to 0, where the colour fades away."""
     extent: tuple[Range, Range] | None = None
     """The x and y that the image spans. By default each pixel is centred on its index."""
+    faded: int = 128
+    """The grey that no strength leaves, from 0 for black to 255 for white."""
+    oriented: bool = False
+    """Whether the values are orientations from 0 to 180 degrees. The key is then one of coloured bars."""
+    smooth: bool = False
+    """Whether orientations are drawn interpolated between the neurons. The values stay as they are."""
 
     @property
     def span(self) -> tuple[Range, Range]:
@@ -35,36 +44,32 @@ class Image:
     @property
     def key_look(self) -> Hashable:
         """Equal for images that one colour key can serve."""
-        return self.key, self.colours, tuple(map(float, self.limits)), tuple((self.key_ticks or {}).items())
+        ticks = tuple((self.key_ticks or {}).items())
+        return self.key, self.colours, tuple(map(float, self.limits)), ticks, self.oriented
 
     @property
     def aspect(self) -> float:
         """Width over height with square pixels, held to what a page can show."""
         return min(max(self.values.shape[1] / self.values.shape[0], 1 / 12), 12)
 
-    @property
-    def stretch(self) -> float:
-        """The height of one unit of y over the width of one unit of x."""
-        (left, right), (top, bottom) = self.span
-        return (right - left) / (bottom - top) / self.aspect
-
     @cached_property
     def pixels(self) -> np.ndarray:
         """Bytes to draw: indices into the scale's table or, with a third axis, colours with opacity."""
-        low, high = self.limits
-        steps = (self.values - np.float32(low)) * np.float32((LEVELS - 1) / ((high - low) or 1)) + np.float32(
-            0.5
-        )
+        (low, high), values, strength = self.limits, self.values, self.strength
+        if self.smooth:
+            finer = steps_for(values.shape)
+            values = enlarged_orientations(values, finer)
+            strength = None if strength is None else enlarged(strength, finer).clip(0, 1)
+        steps = (values - np.float32(low)) * np.float32((LEVELS - 1) / ((high - low) or 1)) + np.float32(0.5)
         np.clip(steps, 0, LEVELS - 1, out=steps)
         # fmin turns the gaps' NaN into the table's transparent entry.
         indices = np.fmin(steps, LEVELS, out=steps).astype(np.uint8, order="C")
         if indices.ndim == 3:
             return np.dstack([indices, lookup_table("grey")[indices[..., 0], 3]])
-        if self.strength is None:
+        if strength is None:
             return indices
-        colours = lookup_table(self.colours)[indices]
-        colours[..., :3] = _DIMMED + (colours[..., :3] - np.float32(_DIMMED)) * self.strength[..., None]
-        return colours
+        shade = (np.nan_to_num(strength).clip(0, 1) * 255).astype(np.uint16, order="C")
+        return faded_table(self.colours, self.faded).take(shade << 8 | indices, axis=0)
 
     def value_at(self, x: float, y: float) -> float | None:
         (left, right), (top, bottom) = self.span
@@ -98,6 +103,11 @@ class Points:
     colour: str = "blue"
     symbol: Literal["dot", "speck", "plus", "minus"] = "dot"
     """Plus and minus are for marking images: a white disc and a black square."""
+
+
+def mark_size(count: int, area: float, usual: float) -> float:
+    """The width of `count` marks on an image of this area: less than usual, if they would swamp it."""
+    return max(min(usual, (_MARKED_SHARE * area / max(count, 1)) ** 0.5), 0.3 * usual)
 
 
 @dataclass(frozen=True, eq=False)
@@ -281,7 +291,7 @@ class Plot:
             name: panel.with_layers(**{
                 key: replace(layer, limits=limits)
                 for key, layer in panel.layers.items()
-                if isinstance(layer, Image) and layer.key and not layer.key_ticks
+                if isinstance(layer, Image) and layer.key and not (layer.key_ticks or layer.oriented)
             })
             for name, panel in self.panels.items()
         })  # fmt: skip

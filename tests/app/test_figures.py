@@ -1,0 +1,47 @@
+import pytest
+from PIL import Image
+
+from tests.support import SMALL
+from vicon_core.storage import load_experiment
+
+
+def export(app, dialog, path):
+    app.settle()
+    app.paths.append(path)
+    dialog.export_button.click()
+    app.settle()
+
+
+def test_a_figure_too_small_to_read_offers_the_size_it_needs(app, tmp_path):
+    app.start(SMALL["sheet"])
+    app.do("export")
+    dialog = app.dialog()
+    assert dialog.minimumSizeHint().width() < 900
+    assert dialog.minimumSizeHint().height() < 400
+    app.set(dialog.choice_form, "format", "svg")
+    for key, value in {"lock": True, "high": 60, "low": -60}.items():
+        app.set(dialog.limit_form, key, value)
+    app.set(dialog.style_form, "height", "12,5")
+    app.settle()
+    assert "needs to be" in dialog.problem.text()
+    assert not dialog.export_button.isEnabled()
+    dialog.enlarge_button.click()
+    export(app, dialog, tmp_path / "a.svg")
+    assert ">−50<" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+def test_development_exports_in_each_form(app, tmp_path):
+    app.start(SMALL["sheet"])
+    for name, form in {"a": "MP4 film", "b": "animated GIF", "c": "numbered frames", "d": "strip"}.items():
+        app.do("development")
+        dialog = app.dialog()
+        app.set(dialog.choice_form, "frames", 2)
+        app.set(dialog.choice_form, "form", form)
+        app.set(dialog.choice_form, "moments", "100, 200")
+        app.set(dialog.style_form, "dpi", 36)
+        export(app, dialog, tmp_path / name)
+    written = sorted(tmp_path.glob("[abcd]*.*"))
+    assert [path.name for path in written] == ["a.mp4", "b.gif", "c-000.png", "c-001.png", "d.png"]
+    assert [load_experiment(path).updates for path in written[2:]] == [0, 600, 200]
+    with Image.open(tmp_path / "c-000.png") as frame:
+        assert frame.size == pytest.approx((1920 / 4, 1080 / 4))

@@ -1,0 +1,94 @@
+"""The type of exported figures: its fonts, its real widths, and its breaking into lines."""
+
+import re
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.textpath import text_to_path
+
+LEADING = 1.22
+"""The distance between lines, in ems."""
+_FOR_OTHER_SCRIPTS = (
+    "Noto Sans CJK JP",
+    "Microsoft YaHei",
+    "Hiragino Sans",
+    "Arial Unicode MS",
+    "Droid Sans Fallback",
+)
+_LONGEST_WORD = 14
+_MEASURED_AT = 100
+# matplotlib's settings are global, and its text layout is not safe across threads.
+_LOCK = threading.Lock()
+
+
+class Crowded(Exception):
+    """Something cannot be read at this size."""
+
+
+@contextmanager
+def own_settings() -> Iterator[None]:
+    """Sole use of matplotlib, with nothing left of the user's matplotlibrc."""
+    settings: Any = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    settings |= {
+        # An SVG names these for viewers that lack the first. They are narrower, so the text still fits.
+        "font.sans-serif": ["DejaVu Sans", "Arial", "Helvetica"],
+        # Unhinted type has the same width at every resolution.
+        "text.hinting": "no_hinting",
+        "text.parse_math": False,
+        "agg.path.chunksize": 10_000,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "vicon",
+        "pdf.fonttype": 42,
+    }
+    with _LOCK, matplotlib.rc_context(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+@cache
+def font(size: float, bold: bool = False, plain: bool = True) -> font_manager.FontProperties:
+    """The font that matplotlib carries; and after it, unless the text is `plain`, those for other scripts."""
+    installed = () if plain else font_manager.get_font_names()
+    others = [name for name in _FOR_OTHER_SCRIPTS if name in installed]
+    weight = "bold" if bold else "normal"
+    return font_manager.FontProperties(
+        family=["DejaVu Sans", *others, "sans-serif"], size=size, weight=weight
+    )
+
+
+@lru_cache(maxsize=20_000)
+def width_in_ems(text: str, bold: bool = False) -> float:
+    """The width of one line of text."""
+    measured = font(_MEASURED_AT, bold, text.isascii())
+    return text_to_path.get_text_width_height_descent(text, measured, False)[0] / _MEASURED_AT if text else 0
+
+
+def wrapped(text: str, ems: float, most_lines: int = 3) -> list[str]:
+    """Lines no wider than `ems`. Only a very long word, such as a file's name, is broken."""
+    lines: list[str] = []
+    for word in re.findall(r"[^\x00-\x20]+", text):
+        if lines and width_in_ems(f"{lines[-1]} {word}") <= ems:
+            lines[-1] += f" {word}"
+        else:
+            lines += [word] if width_in_ems(word) <= ems else _broken(word, ems)
+    if len(lines) > most_lines:
+        raise Crowded
+    return lines
+
+
+def _broken(word: str, ems: float) -> list[str]:
+    if len(word) <= _LONGEST_WORD:
+        raise Crowded
+    pieces = [""]
+    for part in re.findall(r"[^-_/.]*[-_/.]?", word):
+        for piece in [part] if width_in_ems(part) <= ems else part:
+            if width_in_ems(pieces[-1] + piece) > ems:
+                pieces.append("")
+            pieces[-1] += piece
+    return pieces
