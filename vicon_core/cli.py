@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from . import __version__
+from .commands._terminal import note, terminal
 from .errors import explain
 from .machine import use_one_blas_thread
 
@@ -22,6 +23,8 @@ class _Parser(ArgumentParser):
 def _presets(command: ArgumentParser) -> None:
     """List the presets, or print one as TOML."""
     command.add_argument("name", nargs="?", help="the preset to print")
+    command.add_argument("--out", type=Path, metavar="FILE", help="write to this file, in place of printing")
+    command.add_argument("--force", action="store_true", help="overwrite that file")
 
 
 def _run(command: ArgumentParser) -> None:
@@ -84,16 +87,18 @@ def _parser() -> ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
-    use_one_blas_thread()
-    try:
-        import_module(f"vicon_core.commands.{options.command}").main(options)
-    except KeyboardInterrupt as interruption:
-        print(f"vicon: Interrupted. {interruption}".rstrip(), file=sys.stderr)
-        return INTERRUPTED
-    except (ValueError, OSError, MemoryError) as error:
-        print(f"vicon: {explain(error)}", file=sys.stderr)
-        return 1
+    """Carry out a command, and return its exit code."""
+    with terminal():
+        options = _parser().parse_args(arguments)
+        use_one_blas_thread()
+        try:
+            import_module(f"vicon_core.commands.{options.command}").main(options)
+        except KeyboardInterrupt as interruption:
+            note(f"Interrupted. {interruption}".rstrip())
+            return INTERRUPTED
+        except (ValueError, OSError, MemoryError) as error:
+            note(explain(error))
+            return 1
     return 0
 
 

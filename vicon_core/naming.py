@@ -72,10 +72,16 @@ def stages_phrase(experiment: Experiment) -> str:
     return ", ".join(changes) or "no stages"
 
 
+def idle_parameters(experiment: Experiment) -> set[str]:
+    """The parameters that have no effect at any stage."""
+    stages = [experiment.model, *(experiment.settings_at(stage.at) for stage in experiment.stages)]
+    return set.intersection(*(settings.idle(len(experiment.images)) for settings in stages))
+
+
 def _phrases(experiment: Experiment) -> dict[str, str]:
     """Everything that bears on the result, in the order in which a name would give it."""
     known = experiment.all_parameters()
-    idle = experiment.model.idle(len(experiment.images))
+    idle = idle_parameters(experiment)
     phrases = {"model": experiment.model.kind, "images": images_phrase(experiment.images)}
     for key, value in experiment.values_at().items():
         if key not in idle:

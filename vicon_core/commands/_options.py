@@ -1,13 +1,14 @@
 """What the options that several commands share mean."""
 
-import os
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..errors import ViconError
 from ..experiment import Experiment, as_pictures, preset_names
+from ..export.result_folder import ResultFolder
+from ..naming import idle_parameters
 from ..parameters import refuse_unknown
 from ..storage import load_experiment, load_run
 from ..sweep import equation_4
@@ -16,19 +17,35 @@ from ._terminal import note
 READY_MADE_SWEEP = "equation-4"
 
 
-def pairs(given: Iterable[str], flag: str) -> dict[str, str]:
+def pairs(given: Iterable[str], flag: str) -> Iterator[tuple[str, str]]:
+    """The keys and values of a repeated KEY=VALUE option."""
     for text in given:
-        if "=" not in text:
+        key, equals, value = map(str.strip, text.partition("="))
+        if not equals:
             raise ViconError(f"{flag} takes KEY=VALUE, not {text!r}.")
-    return {key.strip(): value.strip() for key, value in (text.split("=", 1) for text in given)}
+        yield key, value
 
 
 def changes_given(options: Namespace) -> dict[str, Any]:
-    return pairs(options.set, "--set") | ({} if options.seed is None else {"seed": options.seed})
+    """What `--set` and `--seed` ask for. A later value replaces an earlier one, with a note."""
+    seed = [] if options.seed is None else [("seed", str(options.seed))]
+    changes: dict[str, Any] = {}
+    for key, value in [*pairs(options.set, "--set"), *seed]:
+        if changes.get(key, value) != value:
+            note(f"{key} is set twice. It will be {value}, not {changes[key]}.")
+        changes[key] = value
+    return changes
 
 
-def experiment_given(options: Namespace) -> Experiment:
-    source, changes = options.source, changes_given(options)
+def note_idle(experiment: Experiment, keys: Iterable[str]) -> None:
+    """Say which of these parameters have no effect."""
+    for key in sorted(idle_parameters(experiment).intersection(keys)):
+        note(f"{key} has no effect with the other settings as they are.")
+
+
+def experiment_given(options: Namespace, changes: dict[str, Any]) -> Experiment:
+    """The source's experiment, with the images and the changes that are asked for."""
+    source = options.source
     images = as_pictures(options.image, note)
     if source.lower().endswith(".vicon"):
         experiment = load_run(source).experiment
@@ -44,9 +61,6 @@ def experiment_given(options: Namespace) -> Experiment:
 
 def claim(paths: Sequence[Path], options: Namespace) -> None:
     """Make sure, before any training, that these files may and can be written."""
-    for path in paths:
-        if path.exists() and not options.force:
-            raise ViconError(f"{path} exists already. Choose another --out, or add --force to overwrite.")
-    options.out.mkdir(parents=True, exist_ok=True)
-    if not os.access(options.out, os.W_OK):
-        raise ViconError(f"{options.out} cannot be written to. Choose another --out.")
+    ResultFolder(options.out, options.command, note).require_free(
+        [path.name for path in paths], options.force
+    )

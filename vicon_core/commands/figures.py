@@ -4,10 +4,11 @@ from argparse import Namespace
 
 from ..export.folder import paper_figure_paths, save_paper_figures
 from ._options import claim
+from ._terminal import say
 
 
 def main(options: Namespace) -> None:
-    """Carry out the command."""
+    """Print each figure's path as it is written."""
     claim(paper_figure_paths(options.out), options)
     for path in save_paper_figures(options.out):
-        print(path)
+        say(str(path))

@@ -1,14 +1,21 @@
-"""`vicon presets`: list the presets, or print one."""
+"""`vicon presets`: list the presets, or give one as a file to edit."""
 
 from argparse import Namespace
 
+from ..atomic import write_text
+from ..errors import ViconError
 from ..experiment import Experiment, preset_names
 
 
 def main(options: Namespace) -> None:
-    """Carry out the command."""
+    """Print the list or the preset, or write it to `--out`."""
     if options.name:
-        print(Experiment.preset(options.name).to_toml(), end="")
-        return
-    for name in preset_names():
-        print(f"{name:<28}{Experiment.preset(name).title}")
+        text = Experiment.preset(options.name).to_template()
+    else:
+        text = "".join(f"{name:<27} {Experiment.preset(name).title}\n" for name in preset_names())
+    if not options.out:
+        print(text, end="")
+    elif options.out.exists() and not options.force:
+        raise ViconError(f"{options.out} exists already. Choose another --out, or add --force to overwrite.")
+    else:
+        write_text(options.out, text)

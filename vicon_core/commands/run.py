@@ -1,42 +1,106 @@
 """`vicon run`: train one experiment, and write its results."""
 
+import time
 from argparse import Namespace
+from typing import Any
 
-from ..errors import ViconError
-from ..export.folder import result_paths, save_results
+from ..errors import ViconError, explain
+from ..export.folder import adopt_unlisted_results, result_names, save_results
+from ..export.result_folder import ResultFolder
+from ..run import Run
 from ..simulation import Simulation
 from ..storage import RUN_NAME, load_run, save_run
-from ._options import changes_given, claim, experiment_given
-from ._terminal import deferred_interrupt, note, progress_bar
+from ..views import Scene
+from ._options import changes_given, experiment_given, note_idle
+from ._terminal import deferred_interrupt, note, progress_bar, say
+
+_SAVE_SECONDS = 60
 
 
 def main(options: Namespace) -> None:
-    """Carry out the command."""
+    """Train to the stopping point, from where the same command left off if it was stopped."""
+    changes = changes_given(options)
     if options.source.lower().endswith(".vicon"):
-        if options.image:
-            raise ViconError("A saved run keeps its images. To use others, start from its experiment.toml.")
-        simulation = Simulation(load_run(options.source)).change(**changes_given(options))
-        if simulation.finished:
-            note(
-                "This run has reached its stopping point. To train on, --set updates= above "
-                f"{simulation.count}."
-            )
+        simulation = _taken_up(options, dict(changes))
     else:
-        simulation = Simulation(experiment_given(options))
-    claim(result_paths(simulation.experiment, options.out), options)
-    stop, saved = simulation.experiment.updates, options.out / RUN_NAME
-    with deferred_interrupt() as interrupted, progress_bar(stop, "inputs", simulation.count) as bar:
+        simulation = Simulation(experiment_given(options, changes))
+    note_idle(simulation.experiment, changes)
+    folder = ResultFolder(options.out, "run", note)
+    resumed = _unfinished_run(folder, simulation)
+    names = result_names(Scene.of(simulation))
+    folder.require_free(names, force=options.force or bool(resumed))
+    adopt_unlisted_results(folder, names)
+    if resumed:
+        simulation = Simulation(resumed, model=simulation.model)
+    say(_opening(simulation))
+    _train(simulation, folder)
+    with folder.adding() as drafts:
+        save_results(simulation, drafts)
+    folder.finish()
+    seconds = simulation.train_seconds
+    say(f"{simulation.count:,} inputs; trained for {seconds:.2f} s. Results are in {options.out}.")
+
+
+def _taken_up(options: Namespace, changes: dict[str, Any]) -> Simulation:
+    """A saved run with the changes that are asked for, wound back if its new stopping point is earlier."""
+    if options.image:
+        raise ViconError("A saved run keeps its images. To use others, start from its experiment.toml.")
+    simulation = Simulation(load_run(options.source))
+    reached = simulation.count
+    simulation.change(updates=changes.pop("updates", max(reached, simulation.experiment.updates)))
+    stop = simulation.experiment.updates
+    if changes:
+        simulation.change(**changes)
+    way_on = f"To train on, --set updates= above {reached}."
+    if changes and stop <= reached:
+        raise ViconError(f"No training is left for a change to {' and '.join(changes)} to affect. {way_on}")
+    if stop == reached:
+        note(f"This run has reached its stopping point. {way_on}")
+    return _wound_back(simulation, stop) if stop < reached else simulation
+
+
+def _wound_back(simulation: Simulation, count: int) -> Simulation:
+    while not simulation.approach(count):
+        progress_bar.show("Replaying", simulation.count, count, "inputs")
+    run = simulation.run
+    earlier = [checkpoint for checkpoint in run.checkpoints if checkpoint.count < count]
+    shorter = Run(run.experiment, run.history[run.history[:, 0] <= count], (*earlier, simulation.snapshot))
+    return Simulation(shorter, model=simulation.model)
+
+
+def _unfinished_run(folder: ResultFolder, simulation: Simulation) -> Run | None:
+    """What an earlier try at this very experiment left in the folder."""
+    if not (folder.unfinished and folder.is_ours(RUN_NAME)):
+        return None
+    try:
+        run = load_run(folder.path / RUN_NAME)
+    except ViconError:  # It needs some plugin, so it is another experiment.
+        return None
+    return run if run.experiment.to_toml() == simulation.experiment.to_toml() else None
+
+
+def _opening(simulation: Simulation) -> str:
+    start = f"From input {simulation.count:,}" if simulation.count else "Training"
+    return f"{start} to input {simulation.experiment.updates:,}."
+
+
+def _train(simulation: Simulation, folder: ResultFolder) -> None:
+    def save() -> None:
+        with folder.adding(alone=True) as drafts:
+            save_run(simulation.run, drafts / RUN_NAME)
+
+    stop = simulation.experiment.updates
+    saved_at = time.monotonic()
+    with deferred_interrupt() as interrupted:
         while simulation.count < stop and not interrupted.is_set():
             simulation.advance(stop)
-            bar.update(simulation.count - bar.n)
-        # Saved before anything else can go wrong, and while Ctrl+C is still held off.
-        save_run(simulation.run, saved)
+            progress_bar.show("Training", simulation.count, stop, "inputs")
+            if time.monotonic() >= saved_at + _SAVE_SECONDS:
+                try:
+                    save()
+                except (ViconError, OSError) as error:
+                    note(f"{explain(error)} Training goes on, and saving will be tried again.")
+                saved_at = time.monotonic()
+        save()
     if interrupted.is_set():
-        raise KeyboardInterrupt(
-            f"{simulation.count:,} inputs are saved. To go on: vicon run {saved} --out {options.out} --force"
-        )
-    save_results(simulation, options.out)
-    print(
-        f"{simulation.count:,} inputs; trained for {simulation.train_seconds:.2f} s. Results are in "
-        f"{options.out}."
-    )
+        raise KeyboardInterrupt(f"{simulation.count:,} inputs are saved. The same command resumes.")

@@ -10,7 +10,7 @@ from ..errors import ViconError
 from ..export.table import write_csv
 from ..parameters import refuse_unknown
 from ..sweep import Outcome, Sweep, equation_4, leading_measure
-from ._options import READY_MADE_SWEEP, claim, experiment_given, pairs
+from ._options import READY_MADE_SWEEP, changes_given, claim, experiment_given, pairs
 from ._terminal import progress_bar
 
 
@@ -18,10 +18,14 @@ def main(options: Namespace) -> None:
     """Carry out the command."""
     from ..export.figure import save_figure
 
-    vary = {key: values.split(",") for key, values in pairs(options.vary, "--vary").items()}
+    vary: dict[str, list[str]] = {}
+    for key, values in pairs(options.vary, "--vary"):
+        vary.setdefault(key, []).extend(values.split(","))
     _, usual_vary, usual_seeds = equation_4() if options.source == READY_MADE_SWEEP else (None, {}, 3)
     plan = Sweep(
-        experiment_given(options), vary or usual_vary, usual_seeds if options.seeds is None else options.seeds
+        experiment_given(options, changes_given(options)),
+        vary or usual_vary,
+        usual_seeds if options.seeds is None else options.seeds,
     )
     table, figure = options.out / "sweep.csv", options.out / "sweep.png"
     outcomes = [] if options.force else _finished_trials(plan, table)
@@ -43,10 +47,10 @@ def _sweep_into(table: Path, plan: Sweep, outcomes: list[Outcome]) -> None:
     """Add to `outcomes`, writing the table as they come, but at most once a second."""
     coming, written = plan.run(skip={outcome.trial.id for outcome in outcomes}), 0.0
     try:
-        with progress_bar(len(plan.trials), "runs", len(outcomes)) as bar, closing(coming):
+        with closing(coming):
             for outcome in coming:
                 outcomes.append(outcome)
-                bar.update()
+                progress_bar.show("Sweeping", len(outcomes), len(plan.trials), "runs")
                 if time.monotonic() > written + 1:
                     write_csv(table, plan.table(outcomes))
                     written = time.monotonic()

@@ -1,17 +1,22 @@
 """The folders that the command line writes: one run's results, and the paper's figures."""
 
 import json
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
+from PIL import Image
+
 from ..atomic import write_text
-from ..experiment import Experiment
+from ..experiment import PNG_KEY, Experiment
 from ..machine import cores
 from ..simulation import Simulation
 from ..storage import RUN_NAME
-from ..views import Scene, views_for
+from ..views import Scene
 from .numbers import save_arrays
+from .result_folder import ResultFolder
 
 PAPER_FIGURES = {
     "figure-01-reference-vectors": ("stripes-1d", "reference-space", {}),
@@ -27,21 +32,41 @@ PAPER_FIGURES = {
     "figure-11-orientation-map": ("orientation-map", "fields", {}),
     "figure-12-encode-decode": ("orientation-map", "encode", {}),
 }
+_FIRST_VIEWS = (
+    "coefficients", "edge-angle", "eigenvalues", "encode", "fields", "gabor", "impulse", "input",
+    "map-measures", "maps", "neighbours", "neuron", "objective", "ocularity", "orientation", "orientations",
+    "planes", "reference-space", "stripes", "wavelength",
+)  # fmt: skip
 
 
-def result_paths(experiment: Experiment, folder: Path) -> list[Path]:
-    names = [
-        RUN_NAME,
-        "experiment.toml",
-        "metrics.json",
-        "arrays.npz",
-        *(f"{key}.png" for key in views_for(experiment)),
-    ]
-    return [folder / name for name in names]
+def result_names(scene: Scene) -> list[str]:
+    """The files that hold a run's results."""
+    return [RUN_NAME, "experiment.toml", "metrics.json", "arrays.npz", *(f"{key}.png" for key in scene.views)]
+
+
+def adopt_unlisted_results(folder: ResultFolder, names: Iterable[str]) -> None:
+    """Know a run's files by their names and content, where a copy or version 0.1 has left no ledger."""
+    if folder.has_ledger or not zipfile.is_zipfile(folder.path / RUN_NAME):
+        return
+    for name in {*names, *(f"{key}.png" for key in _FIRST_VIEWS)}:
+        with suppress(OSError, KeyError, zipfile.BadZipFile):
+            if _is_result(folder.path / name):
+                folder.adopt(name)
+
+
+def _is_result(path: Path) -> bool:
+    if path.suffix == ".png":
+        with Image.open(path) as picture:
+            return PNG_KEY in picture.info
+    if path.suffix == ".toml":
+        with zipfile.ZipFile(path.with_name(RUN_NAME)) as run:
+            return path.read_bytes() == run.read(path.name)
+    # A run that is saved from the window has no metrics beside it.
+    return path.with_name("metrics.json").is_file()
 
 
 def save_results(simulation: Simulation, folder: Path) -> None:
-    """Everything in `result_paths` but the run itself."""
+    """Everything in `result_names` but the run itself."""
     from .figure import save_figure
 
     scene = Scene.of(simulation)
@@ -54,6 +79,7 @@ def save_results(simulation: Simulation, folder: Path) -> None:
 
 
 def paper_figure_paths(folder: Path) -> list[Path]:
+    """The files that `save_paper_figures` writes."""
     return [folder / f"{name}.png" for name in PAPER_FIGURES]
 
 

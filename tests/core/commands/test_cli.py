@@ -1,40 +1,54 @@
 import csv
+import io
 import json
-import signal
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from tests.support import assert_same_run, gravel
-from vicon_core import Simulation, load_run
+from vicon_core import Experiment, load_run
 from vicon_core.cli import main
 from vicon_core.experiment import preset_names
+from vicon_core.progress import tracked
+from vicon_core.storage import load_experiment
 
 SMALL_MAP = "orientation-map --set network=6x9 --set field=5 --set neighbourhood=3 --set updates=300"
 SWEEP = "sweep stripes-1d --vary neighbourhood=3,5 --seeds 2 --out out"
 
 
-@pytest.fixture
-def vicon(tmp_path, monkeypatch, capsys):
-    def run(command):
-        try:
-            code = main(command.split())
-        except SystemExit as stop:
-            code = stop.code
-        return code, *capsys.readouterr()
-
-    monkeypatch.chdir(tmp_path)
-    return run
-
-
-@pytest.fixture
-def _no_figures(monkeypatch):
-    monkeypatch.setattr("vicon_core.export.figure.save_figure", lambda *_: None)
-
-
 def test_presets_are_listed(vicon):
     assert [line.split()[0] for line in vicon("presets")[1].splitlines()] == list(preset_names())
+
+
+def test_a_preset_is_written_to_a_file_that_runs(vicon, tmp_path):
+    assert vicon("presets deprivation --out d.toml")[0] == 0
+    assert load_experiment("d.toml") == Experiment.preset("deprivation")
+    assert "--force" in vicon("presets pca --out d.toml")[2]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+def test_all_that_we_print_suits_any_encoding(tmp_path, monkeypatch, encoding):
+    def printed(*arguments):
+        stream = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
+        monkeypatch.setattr("sys.stdout", stream)
+        monkeypatch.setattr("sys.stderr", stream)
+        return main(arguments), stream.buffer.getvalue()
+
+    assert printed("presets")[0] == 0
+    for name in preset_names():
+        assert Experiment.from_toml(printed("presets", name)[1].decode("ascii")) == Experiment.preset(name)
+    assert b"Unknown preset 'sigma\\u732b'" in printed("presets", "σ猫")[1]
+
+
+def test_preparing_images_shows_its_progress(vicon, monkeypatch):
+    def slow(options):
+        for _ in tracked(range(2), "Preparing images"):
+            pass
+
+    monkeypatch.setattr("vicon_core.commands._terminal._QUIET_SECONDS", -1)
+    monkeypatch.setattr("vicon_core.commands.run.main", slow)
+    assert "Preparing images:   0%" in vicon("run pca --out a")[2]
 
 
 def test_a_run_writes_everything_and_its_toml_runs_again_without_the_image(vicon, tmp_path):
@@ -77,20 +91,6 @@ def test_nothing_is_overwritten_without_force(vicon):
     assert "--force" in message
     assert vicon("run stripes-1d --seed 1 --out a --force")[0] == 0
     assert load_run("a/run.vicon").experiment.seed == 1
-
-
-def test_ctrl_c_saves_what_was_trained(vicon, monkeypatch):
-    advance = Simulation.advance
-
-    def interrupting(self, stop):
-        advance(self, stop)
-        if self.count > 500:
-            signal.raise_signal(signal.SIGINT)
-
-    monkeypatch.setattr(Simulation, "advance", interrupting)
-    code, _, message = vicon("run stripes-1d --out a")
-    assert code == 130
-    assert f"{load_run('a/run.vicon').latest.count} inputs are saved" in message
 
 
 @pytest.mark.parametrize(
