@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import ViconError
-from .frame import Frame, Report, require_within_limit
+from .frame import Frame, Report, Wanted, require_within_limit
 from .layout import could_hold_images, images_in, pixel_count
 
 _VAN_HATEREN_SHAPE = (1024, 1536)
@@ -23,20 +23,24 @@ def read_npy(path: Path, note: Report) -> Iterator[Frame]:
 
 def read_npz(path: Path, note: Report) -> Iterator[Frame]:
     """Every array of the archive that holds images."""
+    arrays = npz_arrays(path, lambda shape, is_complex: not is_complex and could_hold_images(shape))
+    for key, array in arrays.items():
+        for pixels in images_in(array, f"{key} in {path.name}", note):
+            yield Frame(pixels, key if len(arrays) > 1 else "")
+
+
+def npz_arrays(path: Path, wanted: Wanted) -> dict[str, np.ndarray]:
+    """The arrays of numbers that are `wanted`, by name."""
     with zipfile.ZipFile(path) as archive:
         shapes = {}
         for key in archive.namelist():
             with archive.open(key) as member:
                 np.lib.format.read_magic(member)
                 shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-            if dtype.kind in "buif" and could_hold_images(shape):
+            if dtype.kind in "buifc" and wanted(shape, dtype.kind == "c"):
                 shapes[key] = shape
         require_within_limit(path, sum(map(pixel_count, shapes.values())))
-        for key in shapes:
-            with archive.open(key) as member:
-                name, array = key.removesuffix(".npy"), np.lib.format.read_array(member)
-            for pixels in images_in(array, f"{name} in {path.name}", note):
-                yield Frame(pixels, name if len(shapes) > 1 else "")
+        return {key: archive[key] for key in shapes}
 
 
 def read_van_hateren(path: Path, note: Report) -> Iterator[Frame]:

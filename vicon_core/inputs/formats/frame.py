@@ -11,6 +11,8 @@ from ...errors import ViconError
 PIXEL_LIMIT = 250_000_000
 
 Report = Callable[[str], None]
+Wanted = Callable[[tuple[int, ...], bool], bool]
+"""Whether to read an array of an archive, given its shape and whether it is complex."""
 
 
 @dataclass(frozen=True)
