@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .comparison import compare
     from .errors import ViconError
     from .experiment import Experiment
     from .export.figure import save_figure
@@ -20,6 +21,7 @@ __all__ = [
     "Simulation",
     "Sweep",
     "ViconError",
+    "compare",
     "load_images",
     "load_run",
     "save_figure",
@@ -32,6 +34,7 @@ _HOMES = {
     "Simulation": "simulation",
     "Sweep": "sweep",
     "ViconError": "errors",
+    "compare": "comparison",
     "load_images": "inputs.files",
     "load_run": "storage",
     "save_figure": "export.figure",

@@ -37,13 +37,26 @@ def _run(command: ArgumentParser) -> None:
 
 
 def _sweep(command: ArgumentParser) -> None:
-    """Train over a grid of values and seeds, and write a CSV."""
+    """Train over a grid of values, images or presets, and write a table and a contact sheet."""
     command.add_argument(
-        "source", metavar="PRESET|FILE", help="as for run; or equation-4, the ready-made sweep"
+        "source", nargs="?", metavar="PRESET|FILE", help="as for run; or equation-4, the ready-made sweep"
     )
-    _add_repeatable(command, "--vary", "KEY=A,B,C", "the values to try")
-    command.add_argument("--seeds", type=int, metavar="N", help="the number of seeds for each value (3)")
+    _add_repeatable(
+        command, "--vary", "KEY=VALUES", "such as field=3,5,7 or 3:11:2; image=FOLDER; preset=A,B"
+    )
+    command.add_argument(
+        "--seeds", type=int, metavar="N", help="the runs of each value (3; of each image, 1)"
+    )
     command.add_argument("--measure", help="the measure to plot")
+    command.add_argument("--keep-runs", action="store_true", help="also save each run, in the folder runs")
+    _add_changes(command)
+    _add_output(command)
+
+
+def _compare(command: ArgumentParser) -> None:
+    """Show runs side by side, and write a table of how they differ."""
+    command.add_argument("sources", nargs="+", metavar="PRESET|FILE", help="each as for run")
+    command.add_argument("--view", help="the view to draw, in place of the main map")
     _add_changes(command)
     _add_output(command)
 
@@ -58,6 +71,7 @@ _COMMANDS = {
     "presets": _presets,
     "run": _run,
     "sweep": _sweep,
+    "compare": _compare,
     "figures": _figures,
 }
 

@@ -57,8 +57,12 @@ def value_phrase(parameter: Parameter, value: Any) -> str:
     if parameter.key == "updates":
         return f"{value:,} inputs"
     text = ("on" if value else "off") if isinstance(value, bool) else as_text(value)
-    label = parameter.label
-    return f"{label if label[:2].isupper() else label[:1].lower() + label[1:]} {text}"
+    return f"{in_sentence(parameter.label)} {text}"
+
+
+def in_sentence(label: str) -> str:
+    """A label without its capital, unless it starts with an abbreviation."""
+    return label if label[:2].isupper() else label[:1].lower() + label[1:]
 
 
 def stages_phrase(experiment: Experiment) -> str:

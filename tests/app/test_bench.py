@@ -157,7 +157,7 @@ def test_a_sweep_fills_its_grid_and_a_click_opens_that_run(app, tmp_path):
     dialog.ready_made.click()
     app.wait(lambda: "25 of 25" in dialog.message.text())
     assert len((tmp_path / "a.csv").read_text().splitlines()) == 19
-    assert dialog.summary.plot.panels["summary"].layers["measured predicted"].label == "equation 4"
+    assert dialog.summary.plot.panels["summary"].layers["measured predicted"].label == "theory: equation 4"
 
 
 def test_presentation_has_large_type_and_the_runs_shortcuts(app):

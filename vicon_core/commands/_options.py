@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ViconError
-from ..experiment import Experiment, as_pictures, preset_names
+from ..experiment import Experiment
 from ..export.result_folder import ResultFolder
+from ..inputs.picture import Picture
 from ..naming import idle_parameters
 from ..parameters import refuse_unknown
-from ..storage import load_experiment, load_run
-from ..sweep import equation_4
+from ..run import Run
+from ..sources import open_source
 from ._terminal import note
 
 READY_MADE_SWEEP = "equation-4"
@@ -37,24 +38,27 @@ def changes_given(options: Namespace) -> dict[str, Any]:
     return changes
 
 
-def note_idle(experiment: Experiment, keys: Iterable[str]) -> None:
-    """Say which of these parameters have no effect."""
-    for key in sorted(idle_parameters(experiment).intersection(keys)):
-        note(f"{key} has no effect with the other settings as they are.")
+def note_idle(experiments: Sequence[Experiment], keys: Iterable[str]) -> None:
+    """Say which of these parameters have no effect in any of the experiments."""
+    for key in keys:
+        if all(key in idle_parameters(experiment) for experiment in experiments):
+            note(f"{key} has no effect with the other settings as they are.")
 
 
-def experiment_given(options: Namespace, changes: dict[str, Any]) -> Experiment:
-    """The source's experiment, with the images and the changes that are asked for."""
-    source = options.source
-    images = as_pictures(options.image, note)
-    if source.lower().endswith(".vicon"):
-        experiment = load_run(source).experiment
-    elif source == READY_MADE_SWEEP:
-        experiment = equation_4()[0]
-    elif source in preset_names() or not (Path(source).suffix or Path(source).is_file()):
-        experiment = Experiment.preset(source)
-    else:
-        experiment = load_experiment(source, known=lambda _: images)
+def source_given(source: str, images: Sequence[Picture]) -> Experiment | Run:
+    """The one experiment or run in a preset or a file, which may need some of these images."""
+    if source == READY_MADE_SWEEP:
+        from ..sweep import equation_4
+
+        return equation_4()[0]
+    found = open_source(source, images)
+    if len(found) != 1:
+        raise ViconError(f"{source} holds {len(found)} runs, and this command takes one.")
+    return found[0].content
+
+
+def changed(experiment: Experiment, images: Sequence[Picture], changes: dict[str, Any]) -> Experiment:
+    """The experiment with the images and the changes that are asked for."""
     refuse_unknown(changes, [*experiment.all_parameters(), "title"])
     return experiment.with_images(images, **changes) if images else experiment.with_changes(**changes)
 

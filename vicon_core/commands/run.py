@@ -5,13 +5,14 @@ from argparse import Namespace
 from typing import Any
 
 from ..errors import ViconError, explain
+from ..experiment import Experiment, as_pictures
 from ..export.folder import adopt_unlisted_results, result_names, save_results
 from ..export.result_folder import ResultFolder
 from ..run import Run
 from ..simulation import Simulation
 from ..storage import RUN_NAME, load_run, save_run
 from ..views import Scene
-from ._options import changes_given, experiment_given, note_idle
+from ._options import changed, changes_given, note_idle, source_given
 from ._terminal import deferred_interrupt, note, progress_bar, say
 
 _SAVE_SECONDS = 60
@@ -20,11 +21,15 @@ _SAVE_SECONDS = 60
 def main(options: Namespace) -> None:
     """Train to the stopping point, from where the same command left off if it was stopped."""
     changes = changes_given(options)
-    if options.source.lower().endswith(".vicon"):
-        simulation = _taken_up(options, dict(changes))
+    images = as_pictures(options.image, note)
+    source = source_given(options.source, images)
+    if isinstance(source, Experiment):
+        simulation = Simulation(changed(source, images, changes))
+    elif images:
+        raise ViconError("A saved run keeps its images. To use others, start from its experiment.toml.")
     else:
-        simulation = Simulation(experiment_given(options, changes))
-    note_idle(simulation.experiment, changes)
+        simulation = _taken_up(source, dict(changes))
+    note_idle([simulation.experiment], changes)
     folder = ResultFolder(options.out, "run", note)
     resumed = _unfinished_run(folder, simulation)
     names = result_names(Scene.of(simulation))
@@ -41,11 +46,9 @@ def main(options: Namespace) -> None:
     say(f"{simulation.count:,} inputs; trained for {seconds:.2f} s. Results are in {options.out}.")
 
 
-def _taken_up(options: Namespace, changes: dict[str, Any]) -> Simulation:
+def _taken_up(run: Run, changes: dict[str, Any]) -> Simulation:
     """A saved run with the changes that are asked for, wound back if its new stopping point is earlier."""
-    if options.image:
-        raise ViconError("A saved run keeps its images. To use others, start from its experiment.toml.")
-    simulation = Simulation(load_run(options.source))
+    simulation = Simulation(run)
     reached = simulation.count
     simulation.change(updates=changes.pop("updates", max(reached, simulation.experiment.updates)))
     stop = simulation.experiment.updates

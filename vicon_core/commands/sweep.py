@@ -1,77 +1,100 @@
-"""`vicon sweep`: train a grid of runs, and write their table."""
+"""`vicon sweep`: train a grid of runs, and write their table, a summary and a contact sheet."""
 
-import csv
 import time
 from argparse import Namespace
+from collections import defaultdict
 from contextlib import closing
-from pathlib import Path
+from typing import Any
 
 from ..errors import ViconError
-from ..export.table import write_csv
+from ..experiment import Experiment, as_pictures
 from ..parameters import refuse_unknown
-from ..sweep import Outcome, Sweep, equation_4, leading_measure
-from ._options import READY_MADE_SWEEP, changes_given, claim, experiment_given, pairs
-from ._terminal import progress_bar
+from ..sweep import IMAGE, PRESET, Outcome, Sweep, equation_4, leading_measure, read_values
+from ..sweep.folder import SweepFolder
+from ..sweep.summary import measure_names
+from ._options import READY_MADE_SWEEP, changes_given, note_idle, pairs, source_given
+from ._terminal import deferred_interrupt, note, progress_bar, say
+
+_USUAL_SEEDS = 3
+_TABLE_SECONDS = 2
 
 
 def main(options: Namespace) -> None:
-    """Carry out the command."""
-    from ..export.figure import save_figure
-
-    vary: dict[str, list[str]] = {}
-    for key, values in pairs(options.vary, "--vary"):
-        vary.setdefault(key, []).extend(values.split(","))
-    _, usual_vary, usual_seeds = equation_4() if options.source == READY_MADE_SWEEP else (None, {}, 3)
-    plan = Sweep(
-        experiment_given(options, changes_given(options)),
-        vary or usual_vary,
-        usual_seeds if options.seeds is None else options.seeds,
-    )
-    table, figure = options.out / "sweep.csv", options.out / "sweep.png"
-    outcomes = [] if options.force else _finished_trials(plan, table)
-    claim([] if outcomes else [table, figure], options)
-    _sweep_into(table, plan, outcomes)
-    failures = [outcome.error for outcome in outcomes if outcome.error]
+    """Train the trials that the folder lacks, and write what has come of them all."""
+    sweep = _plan(options)
+    folder = SweepFolder(options.out, sweep, options.force, note)
+    _train(sweep, folder, options.keep_runs)
+    outcomes = folder.outcomes
+    failures = [outcome for outcome in outcomes if outcome.error]
     if len(failures) < len(outcomes):
-        measure = options.measure or leading_measure(outcomes)
-        refuse_unknown([measure], {name for outcome in outcomes for name in outcome.measures}, "measure")
-        save_figure(plan.summary(outcomes, measure), figure)
+        refuse_unknown([options.measure] if options.measure else [], measure_names(outcomes), "measure")
+        folder.write_figures(options.measure or leading_measure(outcomes))
+        _note_identical(sweep, outcomes)
     if failures:
         raise ViconError(
-            f"{len(failures)} of {len(outcomes)} runs failed; see {table}. The first: {failures[0]}"
+            f"{len(failures)} of {len(outcomes)} runs failed; see {folder.table}. "
+            f"The first was {sweep.name(failures[0].trial)}: {failures[0].error}"
         )
-    print(f"{len(outcomes)} runs are in {table}.")
+    folder.finish()
+    say(f"{len(outcomes):,} runs are in {folder.table}.")
 
 
-def _sweep_into(table: Path, plan: Sweep, outcomes: list[Outcome]) -> None:
-    """Add to `outcomes`, writing the table as they come, but at most once a second."""
-    coming, written = plan.run(skip={outcome.trial.id for outcome in outcomes}), 0.0
-    try:
-        with closing(coming):
+def _plan(options: Namespace) -> Sweep:
+    texts = list(pairs(options.vary, "--vary"))
+    presets = [name for key, text in texts if key == PRESET for name in read_values(text)]
+    if not (options.source or presets):
+        raise ViconError("Name a preset or a file to sweep, or else --vary preset=A,B.")
+    fixed = changes_given(options)
+    images = as_pictures(options.image, note)
+    source = source_given(options.source or presets[0], images)
+    experiment = source if isinstance(source, Experiment) else source.experiment
+    known = (Experiment.preset(presets[0]) if presets else experiment).all_parameters()
+    refuse_unknown(fixed, [*known, "title"])
+    refuse_unknown([key for key, _ in texts], [*known, IMAGE, PRESET])
+    vary = defaultdict[str, list[Any]](list)
+    for key, text in texts:
+        vary[key] += read_values(text, known.get(key))
+    seeds = 1 if IMAGE in vary else _USUAL_SEEDS
+    if options.source == READY_MADE_SWEEP:
+        _, usual, seeds = equation_4()
+        vary.update({} if vary else usual)
+    seeds = seeds if options.seeds is None else options.seeds
+    sweep = Sweep(experiment, vary, seeds, fixed=fixed | ({"images": images} if images else {}), note=note)
+    note_idle([trial.experiment for trial in sweep.trials], fixed)
+    return sweep
+
+
+def _train(sweep: Sweep, folder: SweepFolder, keep_runs: bool) -> None:
+    def poll() -> None:
+        progress_bar.show("Sweeping", len(folder.outcomes), len(sweep.trials), "runs")
+        if interrupted.is_set():
+            raise KeyboardInterrupt(f"{len(folder.outcomes):,} runs are done. The same command resumes.")
+
+    if keep_runs:
+        folder.outcomes = [outcome for outcome in folder.outcomes if folder.has_run(outcome.trial)]
+    done = {outcome.trial.id for outcome in folder.outcomes}
+    written_at = 0.0
+    with deferred_interrupt() as interrupted, closing(sweep.run(skip=done, poll=poll)) as coming:
+        try:
             for outcome in coming:
-                outcomes.append(outcome)
-                progress_bar.show("Sweeping", len(outcomes), len(plan.trials), "runs")
-                if time.monotonic() > written + 1:
-                    write_csv(table, plan.table(outcomes))
-                    written = time.monotonic()
-    except KeyboardInterrupt:
-        raise KeyboardInterrupt(f"{len(outcomes)} runs are in {table}. The same command resumes.") from None
-    finally:
-        if outcomes:
-            write_csv(table, plan.table(outcomes))
+                if keep_runs and not outcome.error:
+                    folder.keep_run(outcome)
+                folder.add(outcome)
+                if time.monotonic() > written_at + _TABLE_SECONDS:
+                    folder.write_table()
+                    written_at = time.monotonic()
+        finally:
+            if folder.outcomes:
+                folder.write_table()
 
 
-def _finished_trials(plan: Sweep, table: Path) -> list[Outcome]:
-    if not table.is_file():
-        return []
-    trials, outcomes = {trial.id: trial for trial in plan.trials}, []
-    with table.open(encoding="utf-8-sig", errors="replace", newline="") as stream:
-        for row in csv.DictReader(stream):
-            if row.get("trial") not in trials:
-                raise ViconError(f"{table} is from another sweep. Choose another --out, or add --force.")
-            if not row["error"]:
-                measures = {
-                    k: float(v) for k, v in row.items() if v and k not in (*plan.keys, "seed", "trial")
-                }
-                outcomes.append(Outcome(trials[row["trial"]], measures))
-    return outcomes
+def _note_identical(sweep: Sweep, outcomes: list[Outcome]) -> None:
+    """A model may not know that one of its parameters is idle, but the results show it."""
+    measured = [outcome for outcome in outcomes if outcome.measures]
+    for place, key in enumerate(sweep.keys):
+        results = defaultdict[object, list[str]](list)
+        for outcome in measured:
+            others = outcome.trial.values[:place] + outcome.trial.values[place + 1 :]
+            results[others, outcome.trial.experiment.seed].append(repr(outcome.measures))
+        if len(results) < len(measured) and all(len(set(alike)) == 1 for alike in results.values()):
+            note(f"{key} made no difference to any measure.")

@@ -36,7 +36,7 @@ class ResultFolder:
                 self.unfinished = not entry["finished"]
                 for name, digest in entry["files"]:
                     if not Path(name).anchor and ".." not in Path(name).parts:
-                        self._hashes[name].add(digest)
+                        self._list(name, digest)
 
     @property
     def has_ledger(self) -> bool:
@@ -57,7 +57,11 @@ class ResultFolder:
     def adopt(self, name: str) -> None:
         """Count this file, as it now stands, as one that we may replace."""
         self._adopted[name] = _hash(self.path / name)
-        self._hashes[name].add(self._adopted[name])
+        self._list(name, self._adopted[name])
+
+    def disown(self, name: str) -> None:
+        """Count this file as the user's, although we wrote it: it carries their work as well as ours."""
+        self._record({name: ""})
 
     def is_ours(self, name: str) -> bool:
         """Whether the file is there, just as we wrote it."""
@@ -85,18 +89,40 @@ class ResultFolder:
         """Delete a file, if it is ours."""
         if self.is_ours(name):
             (self.path / name).unlink()
+            if Path(name).parent.name:
+                with suppress(OSError):  # It stays while it holds anything.
+                    (self.path / name).parent.rmdir()
         self._hashes.pop(name, None)
+
+    def set_aside(self, name: str) -> None:
+        """Give a file of the user's another name, if there is one in the way."""
+        path = self.path / name
+        if os.path.lexists(path):
+            endings = (f"-yours{'' if number == 1 else f'-{number}'}" for number in count(1))
+            others = (path.with_stem(path.stem + ending) for ending in endings)
+            kept = path.rename(next(other for other in others if not os.path.lexists(other)))
+            self._note(f"{path} may hold work of your own, so it is kept as {kept.name}.")
 
     def clear(self, sparing: Collection[str] = ()) -> None:
         """Delete all the files that we wrote."""
         for name in [name for name in self._hashes if name not in sparing]:
             self.remove(name)
 
+    def begin(self) -> None:
+        """Record that work is under way, so that the same command resumes it."""
+        self._record({})
+
     def finish(self) -> None:
         """Record that the results are complete."""
         self._record({}, finished=True)
         for leftover in self.path.glob(f"{self._ledger.name}-drafts-*"):
             shutil.rmtree(leftover, ignore_errors=True)
+
+    def _list(self, name: str, digest: str) -> None:
+        if digest:
+            self._hashes[name].add(digest)
+        else:
+            self._hashes.pop(name, None)
 
     def _record(self, hashes: dict[str, str], finished: bool = False) -> None:
         if _size(self._ledger) != self._ledger_size:
@@ -112,18 +138,15 @@ class ResultFolder:
         self._adopted.clear()
         self.unfinished = not finished
         for name, digest in hashes.items():
-            self._hashes[name].add(digest)
+            self._list(name, digest)
 
     def _move_in(self, draft: Path, name: str) -> None:
         target = self.path / name
         target.parent.mkdir(exist_ok=True)
         if target.is_file() and not target.is_symlink() and self.is_ours(name):
             shutil.copymode(target, draft)
-        elif os.path.lexists(target):
-            endings = (f"-yours{'' if number == 1 else f'-{number}'}" for number in count(1))
-            names = (target.with_stem(target.stem + ending) for ending in endings)
-            kept = target.rename(next(path for path in names if not os.path.lexists(path)))
-            self._note(f"{target} had content of your own, so it is kept as {kept.name}.")
+        else:
+            self.set_aside(name)
         draft.replace(target)
 
 

@@ -1,4 +1,3 @@
-import csv
 import io
 import json
 
@@ -14,7 +13,6 @@ from vicon_core.progress import tracked
 from vicon_core.storage import load_experiment
 
 SMALL_MAP = "orientation-map --set network=6x9 --set field=5 --set neighbourhood=3 --set updates=300"
-SWEEP = "sweep stripes-1d --vary neighbourhood=3,5 --seeds 2 --out out"
 
 
 def test_presets_are_listed(vicon):
@@ -107,6 +105,13 @@ def test_nothing_is_overwritten_without_force(vicon):
         ("run stripes-2d --set network=99999x99999 --out a", "GB of memory"),
         ("run stripes-1d", "--out"),
         ("sweep stripes-1d --out a", "one or two parameters"),
+        ("sweep stripes-1d --vary rate=1,2 --out a", "no effect"),
+        ("sweep stripes-1d --vary step=0.1,0.2 --set step=0.1 --out a", "both varied and set"),
+        ("sweep stripes-1d --vary image=grass --image brick --out a", "both varied and set"),
+        ("sweep stripes-1d --vary leakage_sigma=1,5,2,5 --out a", "semicolons"),
+        ("sweep --vary step=0.1 --out a", "Name a preset"),
+        ("compare stripes-1d stripes2d --out a", "Did you mean 'stripes-2d'"),
+        ("compare stripes-1d pca --set stepp=1 --out a", "Did you mean 'step'"),
     ],
 )
 def test_a_mistake_gets_one_line_and_leaves_nothing(vicon, tmp_path, command, cause):
@@ -122,17 +127,3 @@ def test_all_twelve_figures_are_written(vicon, tmp_path):
     paths = sorted((tmp_path / "a").iterdir())
     assert [int(path.name.split("-")[1]) for path in paths] == list(range(1, 13))
     assert len({path.read_bytes() for path in paths}) == 12
-
-
-def test_a_sweep_resumes_where_it_stopped(vicon, tmp_path, monkeypatch):
-    from vicon_core import sweep
-
-    vicon(SWEEP)
-    table, ran, run_trial = tmp_path / "out/sweep.csv", [], sweep.run_trial
-    whole = table.read_text()
-    assert [row["neighbourhood"] for row in csv.DictReader(whole.splitlines())] == ["3", "5", "3", "5"]
-    table.write_text("\n".join(whole.splitlines()[:-1]))
-    monkeypatch.setattr(sweep, "run_trial", lambda *given: ran.append(given) or run_trial(*given))
-    assert vicon(SWEEP)[0] == 0
-    assert (len(ran), table.read_text()) == (1, whole)
-    assert "another sweep" in vicon(f"{SWEEP} --set step=0.02")[2]

@@ -1,0 +1,90 @@
+"""Makes one plot of the same view of several runs: curves on one pair of axes, and maps on one scale."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+
+from .colours import SERIES
+from .combine import on_shared_scales, sharing_scales
+from .plot import Curve, Layer, Panel, Plot, Points
+
+_MOST_CAPTIONS = 4
+
+
+def compared(plots: Mapping[str, Plot]) -> Plot:
+    """The plots under their names. A name keeps its colour in every panel."""
+    if len(plots) == 1:
+        return next(iter(plots.values()))
+    alike = defaultdict[tuple[str, Hashable], dict[str, Panel]](dict)
+    for name, plot in plots.items():
+        for key, panel in plot.panels.items():
+            alike[key, "" if panel.image else (panel.x_label, panel.y_label, panel.log_y)][name] = panel
+    colours = dict(zip(plots, SERIES, strict=False))
+    apart: dict[tuple[str, str], Panel] = {}
+    overlaid: dict[str, Panel] = {}
+    for (key, _), group in alike.items():
+        shared = dict(zip(group, on_shared_scales(list(group.values())), strict=True))
+        if len(group) > 1 and len(plots) <= len(SERIES) and all(map(_can_overlay, group.values())):
+            overlaid[f"{key} {len(overlaid)}"] = _overlay(shared, colours)
+        else:
+            apart |= {(name, key): panel for name, panel in shared.items()}
+
+    rows = {name: [key for key in plot.panels if (name, key) in apart] for name, plot in plots.items()}
+    lengths = {len(keys) for keys in rows.values()}
+    one_kind = len({panel.title for panel in apart.values()}) == 1
+    panels = {
+        f"{name} {key}": replace(
+            apart[name, key], title=name if one_kind else f"{name}: {apart[name, key].title}"
+        )
+        for name, keys in rows.items()
+        for key in keys
+    }
+    heading = f"{next(iter(apart.values())).title}." if one_kind else ""
+    return sharing_scales(
+        Plot(
+            next(iter(plots.values())).title,
+            panels | overlaid,
+            f"{heading} {_caption(plots)}".strip(),
+            animated=any(plot.animated for plot in plots.values()),
+            together=max(*lengths, 1) if len(lengths) == 1 else 1,
+        )
+    )
+
+
+def _data(panel: Panel) -> dict[str, Layer]:
+    return {key: layer for key, layer in panel.layers.items() if not key.startswith("selection")}
+
+
+def _can_overlay(panel: Panel) -> bool:
+    """Colour will name the run, which leaves only solid, dashed and dots to tell its layers apart."""
+    curves = [layer for layer in _data(panel).values() if isinstance(layer, Curve)]
+    points = [layer for layer in _data(panel).values() if isinstance(layer, Points)]
+    plain = len(curves) + len(points) == len(_data(panel))
+    return plain and len(curves) <= 2 and len(points) <= 1 and not panel.image
+
+
+def _overlay(panels: Mapping[str, Panel], colours: Mapping[str, str]) -> Panel:
+    layers: dict[str, Layer] = {}
+    for name, panel in panels.items():
+        data = _data(panel)
+        curves = [layer for layer in data.values() if isinstance(layer, Curve)]
+        for key, layer in panel.layers.items():
+            if key not in data:
+                layers[f"{key} {name}"] = layer
+                continue
+            assert isinstance(layer, Curve | Points)
+            label = name if len(data) == 1 else f"{name}: {layer.label or key}"
+            if isinstance(layer, Curve) and len(curves) == 2 and curves[0].dashed == curves[1].dashed:
+                layer = replace(layer, dashed=layer is curves[1])
+            layers[f"{name} {key}"] = replace(layer, label=label, colour=colours[name])
+    first = next(iter(panels.values()))
+    return replace(first, layers=layers, title="; ".join(dict.fromkeys(p.title for p in panels.values())))
+
+
+def _caption(plots: Mapping[str, Plot]) -> str:
+    captions = {name: plot.caption for name, plot in plots.items() if plot.caption}
+    if len(set(captions.values())) == 1 and len(captions) == len(plots):
+        return next(iter(captions.values()))
+    if len(captions) > _MOST_CAPTIONS:
+        return ""
+    return " ".join(f"{name}: {caption}" for name, caption in captions.items())

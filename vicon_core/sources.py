@@ -1,0 +1,31 @@
+"""Opens whatever a user may name as a run: a preset, an experiment or a saved run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from .experiment import Experiment, preset_names
+from .inputs.picture import Picture
+from .run import Run
+from .storage import RUN_NAME, load_experiment, load_run
+
+
+class Opened(NamedTuple):
+    """An experiment that is yet to be trained, or a run. It has a `name` only if its user gave it one."""
+
+    content: Experiment | Run
+    name: str = ""
+
+
+def open_source(source: str | Path, images: Sequence[Picture] = ()) -> list[Opened]:
+    """All that a preset's name or a path stands for. An experiment finds its images among `images` too."""
+    if source in preset_names():
+        return [Opened(Experiment.preset(str(source)))]
+    path = Path(source).expanduser()
+    if path.is_dir() and (path / RUN_NAME).is_file():
+        path /= RUN_NAME
+    if path.suffix.lower() == ".vicon":
+        return [Opened(load_run(path))]
+    if path.suffix or path.is_file():
+        return [Opened(load_experiment(path, known=lambda _: images))]
+    return [Opened(Experiment.preset(str(source)))]  # It refuses the name, and suggests the nearest.

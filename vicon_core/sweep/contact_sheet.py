@@ -1,0 +1,58 @@
+"""Lays a sweep's maps out in a grid, each image beside the maps that grew from it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ..plots.combine import on_shared_scales, sharing_scales
+from ..plots.plot import Panel, Plot
+from .grid import IMAGE, PRESET, Grid
+from .trial import Outcome, Trial
+
+MAPS_A_PAGE = 120
+
+Item = TypeVar("Item")
+
+
+def pages(grid: Grid, trials: Sequence[Trial]) -> list[list[list[Trial]]]:
+    """One seed's trials, as pages of rows. A row has one image, or else one value of the first key."""
+    leading = grid.keys.index(IMAGE) if IMAGE in grid.keys else 0
+    groups = defaultdict[object, list[Trial]](list)
+    for trial in trials:
+        groups[trial.values[leading]].append(trial)
+    rows = [row for group in groups.values() for row in _in_parts(group, MAPS_A_PAGE)]
+    return _in_parts(rows, MAPS_A_PAGE // len(rows[0]))
+
+
+def _in_parts(items: list[Item], size: int) -> list[list[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def contact_sheet(grid: Grid, rows: Sequence[Sequence[Trial]], outcomes: Sequence[Outcome]) -> Plot:
+    """A map's key is its trial's id, and an image's is that id and " image". Maps to come are empty."""
+    done = {outcome.trial.id: outcome for outcome in outcomes}
+    panels = {}
+    for row in rows:
+        if IMAGE in grid.keys:
+            images = (done[trial.id].image for trial in row if trial.id in done)
+            name = grid.phrase(IMAGE, row[0].values[grid.keys.index(IMAGE)])
+            panels[f"{row[0].id} image"] = replace(next(filter(None, images), Panel("", {})), title=name)
+        for trial in row:
+            outcome = done.get(trial.id)
+            varied = [
+                (key, value) for key, value in zip(grid.keys, trial.values, strict=True) if key != IMAGE
+            ]
+            words = [grid.phrase(key, value) for key, value in varied]
+            words += ["failed"] if outcome and outcome.error else []
+            panels[trial.id] = replace((outcome and outcome.panel) or Panel("", {}), title=", ".join(words))
+    charts = {key: panel for key, panel in panels.items() if panel.layers and not panel.image}
+    if charts and PRESET not in grid.keys:
+        panels |= zip(charts, on_shared_scales(list(charts.values())), strict=True)
+
+    shown = dict.fromkeys(panel.title for key in panels if key in done and (panel := done[key].panel))
+    caption = f"{'; '.join(shown)}, with seed {rows[0][0].experiment.seed}." if shown else ""
+    width = len(rows[0]) + (IMAGE in grid.keys)
+    if IMAGE in grid.keys:
+        return sharing_scales(Plot("Sweep", panels, caption, together=width))
+    return sharing_scales(Plot("Sweep", panels, caption, columns=width if len(grid.keys) == 2 else 0))

@@ -1,0 +1,89 @@
+"""A sweep's images, which stay in their files until a trial needs them."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import ViconError
+from ..experiment import Experiment, ImageSource, as_pictures
+from ..inputs.files import Report, files_in, read_file
+from ..inputs.picture import Picture
+from ..progress import tracked, watching
+from .values import MOST_TRIALS
+
+
+class PictureInFile(Picture):
+    """Knows a picture's name, shape and hash, and reads its pixels again whenever they are wanted."""
+
+    def __init__(self, picture: Picture, file: Path, within: Path | None) -> None:
+        super().__init__(picture.name, lambda: self.pixels)
+        del self._source
+        self.digest = picture.digest
+        self._shape = picture.shape
+        self._file = file.absolute()
+        self._within = within and within.absolute()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows and columns."""
+        return self._shape
+
+    @property
+    def pixels(self) -> np.ndarray:
+        """The pixels, which are not kept."""
+        return self.read().pixels
+
+    def read(self) -> Picture:
+        """An ordinary picture, with its pixels in memory."""
+        changed = self._file.stat().st_mtime_ns if self._file.exists() else 0
+        picture = _pictures_in(self._file, self._within, changed).get(self.name)
+        if picture is None or picture.digest != self.digest:
+            raise ViconError(f"{self.name} has changed since the sweep began.")
+        return picture
+
+
+@lru_cache(maxsize=2)  # Trials take a stack's frames in turn, and should not decode it for each.
+def _pictures_in(file: Path, within: Path | None, changed: int) -> dict[str, Picture]:
+    return {picture.name: picture for picture in read_file(file, lambda _: None, within)}
+
+
+def with_pixels(experiment: Experiment) -> Experiment:
+    """The same experiment, no longer depending on any file."""
+    images = tuple(each.read() if isinstance(each, PictureInFile) else each for each in experiment.images)
+    return experiment.model_copy(update={"images": images})
+
+
+def each_picture(sources: Iterable[ImageSource], note: Report) -> Iterator[Picture]:
+    """The pictures in files, folders, bundled names and arrays. A folder's bad files are skipped."""
+    for number, source in enumerate(tracked(list(sources), "Reading images"), 1):
+        path = Path(source).expanduser() if isinstance(source, str | Path) else None
+        if path and path.is_dir():
+            yield from _in_folder(path, note)
+        elif path and path.is_file():
+            yield from _in_file(path, None, note)
+        elif isinstance(source, np.ndarray):
+            yield Picture(f"image {number}", source.copy())
+        else:
+            yield from as_pictures(source)
+
+
+def _in_file(file: Path, within: Path | None, note: Report) -> list[Picture]:
+    with watching(lambda task, share: None):
+        return [PictureInFile(picture, file, within) for picture in read_file(file, note, within)]
+
+
+def _in_folder(folder: Path, note: Report) -> Iterator[Picture]:
+    files = files_in(folder, note)
+    if len(files) > MOST_TRIALS:
+        raise ViconError(f"{folder} has {len(files):,} files, and a sweep has at most {MOST_TRIALS:,} runs.")
+    usable = 0
+    for file in tracked(files, "Reading images"):
+        try:
+            yield from _in_file(file, folder, note)
+            usable += 1
+        except ViconError as error:
+            note(f"Skipped: {error}")
+    if not usable:
+        raise ViconError(f"The folder {folder} holds no image that can be used. Choose another.")
