@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -73,10 +73,11 @@ def _require_room(size: int) -> None:
     require_memory(size, "Training on these images", "Choose fewer or smaller ones.")
 
 
-def files_in(folder: Path, note: Report = _ignore) -> list[Path]:
+def files_in(folder: Path, note: Report = _ignore, suffixes: Collection[str] = ()) -> list[Path]:
     """The visible files in natural order (D2 before D10); with no image among them, the subfolders' too.
 
-    Beside images, a subfolder is more often their thumbnails or results than more of them.
+    Beside images, a subfolder is more often their thumbnails or results than more of them. Give
+    `suffixes` to look for files of another kind than images.
     """
     from .formats import SUFFIXES
 
@@ -86,8 +87,8 @@ def files_in(folder: Path, note: Report = _ignore) -> list[Path]:
         files = [path for path in entries if path.is_file()]
         inner = [path for path in entries if path.is_dir() and path.resolve() not in above]
         yield from files
-        if inner and any(path.suffix.lower()[1:] in SUFFIXES for path in files):
-            note(f"The images in {folder.resolve().name} were read, but not its subfolders. Open those too.")
+        if inner and any(path.suffix.lower()[1:] in (suffixes or SUFFIXES) for path in files):
+            note(f"The files in {folder.resolve().name} were read, but not its subfolders. Open those too.")
             return
         for path in inner:
             try:
@@ -159,10 +160,12 @@ def pictures_beside(folder: Path, name: str, digest: str) -> Iterator[Picture]:
 
 
 def _frames(path: Path) -> tuple[list["Frame"], list[str]]:
-    from .formats import decode
+    from .formats import FILM_SUFFIXES, decode, read_film
 
     if not path.is_file():
         raise ViconError(f"There is no image at {path}. Check the name.")
+    if path.suffix.lower()[1:] in FILM_SUFFIXES:
+        return read_film(path), []
     guesses: list[str] = []
     frames: list[Frame] = []
 

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from .alpha import without_alpha
 from .arrays import read_npy, read_npz, read_van_hateren
+from .films import FILM_SUFFIXES, read_film
 from .frame import Frame, Report
 from .matlab import read_matlab
 from .photos import JPEG_XL_SIGNATURES, read_jpeg_xl, read_photo
 from .tiff import TIFF_SIGNATURES, read_tiff
 
-__all__ = ["SUFFIXES", "Frame", "decode", "without_alpha"]
+__all__ = ["FILM_SUFFIXES", "SUFFIXES", "Frame", "decode", "read_film", "without_alpha"]
 
 _BY_SUFFIX = {
     "npy": read_npy,
@@ -22,7 +23,7 @@ _BY_SUFFIX = {
 }
 SUFFIXES = (
     *("png", "jpg", "jpeg", "jpe", "jfif", "mpo", "gif", "tif", "tiff", "bmp", "pgm", "ppm", "pbm", "pnm"),
-    *("ras", "webp", "heic", "heif", "avif", "jxl", *_BY_SUFFIX),
+    *("ras", "webp", "heic", "heif", "avif", "jxl", *_BY_SUFFIX, *FILM_SUFFIXES),
 )
 
 for _decoder in ("tifffile", "imagecodecs"):

@@ -40,7 +40,8 @@ def npz_arrays(path: Path, wanted: Wanted) -> dict[str, np.ndarray]:
             if dtype.kind in "buifc" and wanted(shape, dtype.kind == "c"):
                 shapes[key] = shape
         require_within_limit(path, sum(map(pixel_count, shapes.values())))
-        return {key: archive[key] for key in shapes}
+    with np.load(path) as arrays:
+        return {key.removesuffix(".npy"): arrays[key] for key in shapes}
 
 
 def read_van_hateren(path: Path, note: Report) -> Iterator[Frame]:
