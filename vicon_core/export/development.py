@@ -15,6 +15,7 @@ from ..machine import require_memory
 from ..naming import value_phrase
 from ..plots.combine import on_shared_scales
 from ..plots.plot import Plot
+from ..progress import report, tracked
 from ..simulation import Simulation
 from ..views import Scene
 from .style import FigureStyle
@@ -24,15 +25,9 @@ if TYPE_CHECKING:
 
     from .drawing.page import Page
 
-Progress = Callable[[float], object]
-"""Told the share of the work that is done. It may raise, to cancel."""
 _LONGEST_ROW = 6
 _FRAMES_A_SECOND = 10
 _LAST_FRAME_SECONDS = 1.5
-
-
-def _quiet(share: float) -> None:
-    pass
 
 
 def _stage_ends(scene: Scene) -> list[int]:
@@ -59,11 +54,11 @@ def strip_moments(scene: Scene) -> list[int]:
     return sorted({start + (end - start) // part for start, end in pairwise(ends) for part in parts}) or [0]
 
 
-def _latest_change(experiment: Experiment, count: int) -> str:
-    """What the stage in force has set, in the form's own words."""
+def moment_phrase(experiment: Experiment, count: int) -> str:
+    """The count of inputs, and what the stage in force has set."""
     begun, known = [stage for stage in experiment.stages if stage.at < count], experiment.all_parameters()
     changes = begun[-1].changes.items() if begun else ()
-    return ", ".join(value_phrase(known[key], value) for key, value in changes)
+    return ", ".join([f"{count:,} inputs", *(value_phrase(known[key], value) for key, value in changes)])
 
 
 @dataclass(frozen=True)
@@ -71,6 +66,7 @@ class Moment:
     """One frame: its plot, the words that say when it is, and the experiment as trained up to then."""
 
     plot: Plot
+    count: int
     when: str
     experiment: Experiment
 
@@ -82,18 +78,17 @@ class Development:
     moments: Sequence[Moment]
 
     @classmethod
-    def of(cls, scene: Scene, view: str, counts: Sequence[int], progress: Progress = _quiet) -> Self:
+    def of(cls, scene: Scene, view: str, counts: Sequence[int]) -> Self:
         """Replay the run from its checkpoints to each of these input counts."""
         simulation, moments = Simulation(scene.run, model=scene.model), list[Moment]()
         if not counts or not 0 <= min(counts) <= max(counts) <= scene.run.latest.count:
             raise ViconError(f"Give moments from 0 to {scene.run.latest.count:,}, which the run has reached.")
-        for number, count in enumerate(sorted(set(counts))):
-            progress(number / len(counts))
+        for number, count in enumerate(tracked(sorted(set(counts)), "Replaying")):
             while not simulation.approach(count):
-                progress(number / len(counts))
+                report("Replaying", number / len(counts))
             then = Scene.of(simulation, replace(scene.state, tick=number))
-            when = ", ".join(filter(None, [f"{count:,} inputs", _latest_change(scene.run.experiment, count)]))
-            moments.append(Moment(then.plot(view), when, then.experiment.stopping_at(count)))
+            when = moment_phrase(scene.run.experiment, count)
+            moments.append(Moment(then.plot(view), count, when, then.experiment.stopping_at(count)))
             if number == 0:
                 images = [panel.image.values for panel in moments[0].plot.panels.values() if panel.image]
                 needed = 2 * len(counts) * sum(values.nbytes for values in images)
@@ -127,7 +122,9 @@ class Development:
         captions = {moment.plot.caption for moment in self.moments}
         caption = last.caption
         if len(captions) > 1:
-            caption = " ".join(f"At {m.when}: {m.plot.caption}" for m in self.moments if m.plot.caption)
+            caption = " ".join(
+                f"At {m.count:,} inputs: {m.plot.caption}" for m in self.moments if m.plot.caption
+            )
         wraps = len(names) == 1 and len(self.moments) > _LONGEST_ROW
         return Plot(last.title, panels, caption, 0 if wraps else len(self.moments), shared_keys=True)
 
@@ -146,39 +143,38 @@ class Development:
 
         return Page.of(self.frames(), style)
 
-    def _rasters(self, page: "Page", progress: Progress) -> Iterator["Raster"]:
+    def _rasters(self, page: "Page") -> Iterator["Raster"]:
         from .drawing.painting import as_raster
 
-        for number in range(len(self.moments)):
-            progress(number / len(self.moments))
+        for number in tracked(range(len(self.moments)), "Drawing"):
             yield as_raster(page, number)
 
-    def save_gif(self, path: str | Path, style: FigureStyle, progress: Progress = _quiet) -> None:
+    def save_gif(self, path: str | Path, style: FigureStyle) -> None:
         """Write an animation that loops, and rests on its last frame."""
         page = self._page(style)
         width, height = page.pixels
         require_memory(4 * len(self.moments) * width * height, "This animation", "Lower its size or length.")
-        frames = [raster.quantize() for raster in self._rasters(page, progress)]
+        frames = [raster.quantize() for raster in self._rasters(page)]
         milliseconds = [*[1000 // _FRAMES_A_SECOND] * (len(frames) - 1), 1000 * _LAST_FRAME_SECONDS]
         with atomic_write(path) as stream:
             frames[0].save(
                 stream, "GIF", save_all=True, append_images=frames[1:], duration=milliseconds, loop=0
             )
 
-    def save_mp4(self, path: str | Path, style: FigureStyle, progress: Progress = _quiet) -> None:
+    def save_mp4(self, path: str | Path, style: FigureStyle) -> None:
         """Write a film that slide programs play, and that rests on its last frame."""
         from .film import write_mp4
 
         rest = round(_LAST_FRAME_SECONDS * _FRAMES_A_SECOND)
         with atomic_write(path) as stream:
-            write_mp4(self._rasters(self._page(style), progress), stream, _FRAMES_A_SECOND, rest)
+            write_mp4(self._rasters(self._page(style)), stream, _FRAMES_A_SECOND, rest)
 
-    def save_frames(self, path: str | Path, style: FigureStyle, progress: Progress = _quiet) -> None:
+    def save_frames(self, path: str | Path, style: FigureStyle) -> None:
         """Write the PNGs that `frame_paths` names. Each carries its own experiment."""
         from .figure import png_bytes
 
         page, paths = self._page(style), frame_paths(Path(path), len(self.moments))
-        for raster, target, moment in zip(self._rasters(page, progress), paths, self.moments, strict=True):
+        for raster, target, moment in zip(self._rasters(page), paths, self.moments, strict=True):
             with atomic_write(target) as stream:
                 stream.write(png_bytes(raster, page.dpi, moment.experiment))
 

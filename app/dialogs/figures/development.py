@@ -11,16 +11,15 @@ from vicon_core.parameters import Settings, parameter
 from vicon_core.plots.plot import Plot
 
 from ...workspace.session import Session
-from ...workspace.threads import Job
 from .. import ask
 from .base import FileFormat, ViewDialog
 from .moments import read_moments
-from .preview import MakePlot
+from .preview import MakePlot, watched
 
 _MOST_MOMENTS = 24
 _SUFFIXES = {"MP4 film": "mp4", "animated GIF": "gif", "numbered frames": "png"}
 _STYLES = {
-    "MP4 film": FigureStyle(size="slide"),
+    "MP4 film": FigureStyle(size="slide", scale_bar=True),
     "animated GIF": FigureStyle(dpi=110),
     "numbered frames": FigureStyle(size="slide"),
     "strip": FigureStyle(size="page"),
@@ -79,9 +78,9 @@ class DevelopmentDialog(ViewDialog):
         is_strip = self.choices.form == "strip"
         counts = tuple(self._counts() if is_strip else self._counts()[-1:])
 
-        def make(job: Job) -> Plot:
+        def make() -> Plot:
             if counts not in replayed:
-                replayed[counts] = Development.of(scene, key, counts, job.progress)
+                replayed[counts] = Development.of(scene, key, counts)
             return limits.applied(replayed[counts].strip() if is_strip else replayed[counts].frames()[-1])
 
         return make
@@ -96,17 +95,14 @@ class DevelopmentDialog(ViewDialog):
         ):
             return
 
-        def work(job: Job) -> None:
+        def work() -> None:
             from vicon_core.export.figure import save_figure
 
-            made = Development.of(scene, key, counts, lambda share: job.progress(share / 3)).changed(
-                limits.applied
-            )
+            made = Development.of(scene, key, counts).changed(limits.applied)
             if form == "strip":
                 save_figure(made.strip(), path, made.experiment, **dict(style))
             else:
-                save = {"mp4": made.save_mp4, "gif": made.save_gif, "png": made.save_frames}[suffix]
-                save(path, style, lambda share: job.progress((1 + 2 * share) / 3))
+                {"mp4": made.save_mp4, "gif": made.save_gif, "png": made.save_frames}[suffix](path, style)
 
-        self.session.export(path, work)
+        self.session.export(path, watched(work))
         self.accept()

@@ -51,7 +51,7 @@ class ExportDialog(ViewDialog):
             self.limits,
         )
 
-        def make(_: Job) -> Plot:
+        def make() -> Plot:
             if not keys:
                 raise ViconError("Tick the views to export.")
             return limits.applied(draw(current if current in keys else keys[0]))

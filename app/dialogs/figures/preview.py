@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from PIL import Image
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
@@ -12,13 +13,24 @@ from shiboken6 import isValid
 from vicon_core.errors import ViconError
 from vicon_core.export.style import FigureStyle, TooSmall
 from vicon_core.plots.plot import Plot
+from vicon_core.progress import watching
 
 from ...workspace.threads import Job, Jobs
 
-MakePlot = Callable[[Job], Plot]
+MakePlot = Callable[[], Plot]
 """It is called off the GUI thread."""
 _MARGIN = 12
 _SETTLE_MILLISECONDS = 120
+
+
+def watched(work: Callable[[], Any]) -> Callable[[Job], Any]:
+    """The work as a job, which shows its progress and can be cancelled."""
+
+    def as_job(job: Job) -> Any:
+        with watching(lambda task, share: job.progress(share)):
+            return work()
+
+    return as_job
 
 
 def as_qimage(raster: Image.Image) -> QImage:
@@ -89,7 +101,7 @@ class Preview(QWidget):
 
         def work(job: Job) -> Proof | ViconError:
             try:
-                plot = make(job)
+                plot = watched(make)(job)
                 job.progress()
                 return _prove(plot, style, room)
             except ViconError as error:

@@ -1,7 +1,8 @@
 """Shares a page among a grid of panels, so that no text can meet any other.
 
 Each row and column has margins, which start at nothing and grow until they hold the measured text of
-all their panels. The data take what is left, in columns of equal width.
+all their panels. The data take what is left, in columns of equal width. Rows of bare pictures form a
+band with column margins of its own, so that the axes in other rows do not push them apart.
 """
 
 from collections.abc import Sequence
@@ -43,6 +44,19 @@ class _Frame:
         }
 
 
+def _bands(frame: _Frame, rows: int) -> np.ndarray:
+    """For each row, 0 if it holds only bare pictures, and otherwise 1. Rows that are tied share a band."""
+    bands, places = np.zeros(rows, int), frame.grid.places
+    for name, place in places.items():
+        bands[place.row] |= frame.panels[name].has_axes
+    ties = [(place.row, place.last_row) for place in places.values() if place.rows > 1]
+    ties += [(places[key.beside[0]].row, places[key.beside[-1]].last_row) for key in frame.keys]
+    while mixed := [(first, last) for first, last in ties if np.ptp(bands[first : last + 1])]:
+        for first, last in mixed:
+            bands[first : last + 1] = 1
+    return bands
+
+
 class Arrangement:
     """One layout that holds each of `plots`, so that the frames of a film keep still.
 
@@ -67,7 +81,8 @@ class Arrangement:
         last = self._frames[-1]
         dense = len(last.keys) < 2 and not any(p.has_axes or p.panel.letter for p in last.panels.values())
         self._gap = (0.45 if dense else 1.0) * em
-        self._left, self._right, self._key = self._column_margins = np.zeros((3, columns))
+        self._left, self._right, self._key = self._column_margins = np.zeros((3, 2, columns))
+        self._bands = _bands(last, rows)
         self._heading, self._above, self._below = self._row_margins = np.zeros((3, rows))
         page = Box(0, 0, width, 0)
         self._head = max(around(page, self._page_heading(frame, 0)).bottom for frame in self._frames)
@@ -84,13 +99,16 @@ class Arrangement:
 
     def _share_out(self) -> None:
         """Give the data the room that the margins leave, and centre the whole."""
-        border, frame = _BORDER * self.em, self._frames[-1]
-        placed = [(frame.panels[name], place) for name, place in frame.grid.places.items()]
-        columns, rows = len(self._left), len(self._heading)
-        free_width = self.width - 2 * border - self._column_margins.sum() - (columns - 1) * self._gap
-        if free_width <= 0:
+        border = _BORDER * self.em
+        placed = [
+            (frame.panels[name], place) for frame in self._frames for name, place in frame.grid.places.items()
+        ]
+        columns, rows = self._left.shape[1], len(self._heading)
+        free_widths = self.width - 2 * border - self._column_margins.sum((0, 2)) - (columns - 1) * self._gap
+        if free_widths.min() <= 0:
             raise Crowded
-        self._set_columns(np.full(columns, free_width / columns), border)
+        shares = np.repeat(free_widths[:, None] / columns, columns, axis=1)
+        self._set_columns(shares)
         heights = self._natural_heights(placed)
         taken = 2 * border + self._head + self._foot + self._row_margins.sum() + (rows - 1) * self._gap
         self.height = self._asked_height or min(taken + heights.sum(), self._tallest)
@@ -105,18 +123,24 @@ class Arrangement:
         steps = heights + self._row_margins.sum(0) + self._gap
         self._tops = self._top + self._head + np.cumsum(steps) - steps + self._heading + self._above
         self._bottoms = self._tops + heights
-        widths = self._useful_widths(placed, free_width)
-        self._set_columns(widths, border + (free_width - widths.sum()) / 2)
+        self._set_columns(self._useful_widths(placed, shares))
 
-    def _set_columns(self, widths: np.ndarray, start: float) -> None:
+    def _set_columns(self, widths: np.ndarray) -> None:
         steps = widths + self._column_margins.sum(0) + self._gap
-        self._lefts = start + np.cumsum(steps) - steps + self._left
+        start = (self.width + self._gap - steps.sum(1, keepdims=True)) / 2
+        self._lefts = start + np.cumsum(steps, axis=1) - steps + self._left
         self._rights = self._lefts + widths
+
+    def _ends(self, place: Place) -> tuple[tuple[int, int], tuple[int, int]]:
+        """The indices of its first and its last column, in the arrays of bands and columns."""
+        band = self._bands[place.row]
+        return (band, place.column), (band, place.last_column)
 
     def _natural_heights(self, placed: list[tuple[PanelDrawing, Place]]) -> np.ndarray:
         heights = np.full(len(self._heading), self.em, float)
         for panel, place in sorted(placed, key=lambda pair: pair[1].rows):
-            width = self._rights[place.last_column] - self._lefts[place.column]
+            first, last = self._ends(place)
+            width = self._rights[last] - self._lefts[first]
             rows = slice(place.row, place.last_row + 1)
             # A chart that spans columns grows wider, and hardly taller.
             wanted = panel.natural_height(width / place.columns**0.75 if panel.is_chart else width)
@@ -125,32 +149,27 @@ class Arrangement:
             heights[rows] += max(wanted - between - heights[rows].sum(), 0) / place.rows
         return heights
 
-    def _useful_widths(self, placed: list[tuple[PanelDrawing, Place]], free_width: float) -> np.ndarray:
+    def _useful_widths(self, placed: list[tuple[PanelDrawing, Place]], shares: np.ndarray) -> np.ndarray:
         """Equal shares, but no wider than a column's images can fill at their heights."""
-        widths = np.zeros(len(self._left))
+        widths = np.zeros_like(shares)
         for panel, place in placed:
-            columns = slice(place.column, place.last_column + 1)
-            margins = self._left[place.column] + self._right[place.last_column]
-            useful = panel.useful_width(self._bottoms[place.last_row] - self._tops[place.row], margins)
-            between = self._slot(place).width - place.columns * free_width / len(widths)
+            (first, last), slot = self._ends(place), self._slot(place)
+            columns = self._bands[place.row], slice(place.column, place.last_column + 1)
+            useful = panel.useful_width(slot.height, self._left[first] + self._right[last])
+            between = slot.width - shares[columns].sum()
             widths[columns] = np.maximum(widths[columns], (useful - between) / place.columns)
-        # A column that the user left empty keeps its share.
-        return np.where(widths > 0, np.minimum(widths, free_width / len(widths)), free_width / len(widths))
+        # An empty column keeps its share.
+        return np.where(widths > 0, np.minimum(widths, shares), shares)
 
     def _slot(self, place: Place) -> Box:
-        return Box(
-            float(self._lefts[place.column]),
-            float(self._tops[place.row]),
-            float(self._rights[place.last_column]),
-            float(self._bottoms[place.last_row]),
-        )
+        first, last = self._ends(place)
+        edges = self._lefts[first], self._tops[place.row], self._rights[last], self._bottoms[place.last_row]
+        return Box(*map(float, edges))
 
     def _heading_room(self, place: Place) -> Box:
-        slot = self._slot(place)
+        (first, last), slot = self._ends(place), self._slot(place)
         top = slot.top - self._above[place.row] - self._heading[place.row]
-        return Box(
-            slot.left - self._left[place.column], top, slot.right + self._right[place.last_column], top
-        )
+        return Box(slot.left - self._left[first], top, slot.right + self._right[last], top)
 
     def _key_marks(self, frame: _Frame, key: Key) -> list[Mark]:
         first, last = (frame.grid.places[name] for name in (key.beside[0], key.beside[-1]))
@@ -161,7 +180,7 @@ class Arrangement:
         return colour_key(key.image, body, self.em)
 
     def _grow_margins(self, frame: _Frame) -> None:
-        def hold(margins: np.ndarray, index: int, needed: float) -> None:
+        def hold(margins: np.ndarray, index: int | tuple[int, int], needed: float) -> None:
             margins[index] = max(margins[index], needed)
 
         def hold_above_and_below(box: Box, row: int, last_row: int) -> None:
@@ -170,16 +189,18 @@ class Arrangement:
 
         for name, place in frame.grid.places.items():
             panel, slot, room = frame.panels[name], self._slot(place), self._heading_room(place)
-            panel.check(slot)
+            if panel.ease(slot) < 1:
+                raise Crowded
+            left, right = self._ends(place)
             trimmed = around(slot, panel.trimmings(slot))
-            hold(self._left, place.column, slot.left - trimmed.left)
-            hold(self._right, place.last_column, trimmed.right - slot.right)
+            hold(self._left, left, slot.left - trimmed.left)
+            hold(self._right, right, trimmed.right - slot.right)
             hold_above_and_below(trimmed, place.row, place.last_row)
             hold(self._heading, place.row, around(room, panel.heading(room, slot.x)).height)
         for key in frame.keys:
             first, last = (frame.grid.places[name] for name in (key.beside[0], key.beside[-1]))
             keyed = around(self._slot(last), self._key_marks(frame, key))
-            hold(self._key, last.last_column, keyed.right - self._heading_room(last).right)
+            hold(self._key, self._ends(last)[1], keyed.right - self._heading_room(last).right)
             hold_above_and_below(keyed, first.row, last.last_row)
 
     def _page_heading(self, frame: _Frame, top: float) -> list[Text]:
@@ -196,6 +217,13 @@ class Arrangement:
         if len(lines) > 2:
             return [*marks, *stacked(lines, room.left, start, size, "left")]
         return [*marks, *stacked(lines, room.x, start, size)]
+
+    def ease(self) -> float:
+        """How many times larger than it must be the most cramped panel is."""
+        frame = self._frames[-1]
+        return min(
+            (frame.panels[name].ease(self._slot(at)) for name, at in frame.grid.places.items()), default=1
+        )
 
     def areas(self) -> dict[str, Box]:
         """Where each panel of the last plot has its data."""

@@ -69,6 +69,8 @@ def _x_labels(panel: Panel, area: Box, em: float) -> list[Text]:
     level = labelled(dict(named[:: math.ceil(len(named) / _MOST_NAMED_TICKS) or 1]))
     if are_apart(level, 0.35 * em, across=True):
         return level
+    if all(label.text.isdecimal() for label in level) and are_apart(level[::2], 0.35 * em, across=True):
+        return level[::2]
     upright = [label._replace(y=top, align="right", upward=True) for label in level]
     if not are_apart(upright, across=True):
         raise Crowded

@@ -70,19 +70,29 @@ def width_in_ems(text: str, bold: bool = False) -> float:
 
 
 def wrapped(text: str, ems: float, most_lines: int = 3) -> list[str]:
-    """Lines no wider than `ems`. Only a very long word, such as a file's name, is broken."""
+    """Lines no wider than `ems`, broken after a comma or a colon if that takes no more of them."""
+    words = re.findall(r"[^\x00-\x20]+", text)
+    lines = _filled(words, ems)
+    if len(lines) > most_lines:
+        raise Crowded
+    phrases = re.split(r"(?<=[,:]) ", " ".join(words))
+    if len(lines) > 1 and max(map(width_in_ems, phrases)) <= ems:
+        return min(_filled(phrases, ems), lines, key=len)
+    return lines
+
+
+def _filled(words: list[str], ems: float) -> list[str]:
     lines: list[str] = []
-    for word in re.findall(r"[^\x00-\x20]+", text):
+    for word in words:
         if lines and width_in_ems(f"{lines[-1]} {word}") <= ems:
             lines[-1] += f" {word}"
         else:
             lines += [word] if width_in_ems(word) <= ems else _broken(word, ems)
-    if len(lines) > most_lines:
-        raise Crowded
     return lines
 
 
 def _broken(word: str, ems: float) -> list[str]:
+    """Only a very long word, such as a file's name, may be broken."""
     if len(word) <= _LONGEST_WORD:
         raise Crowded
     pieces = [""]

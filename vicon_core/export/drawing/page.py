@@ -15,7 +15,8 @@ from .lettering import Crowded, own_settings
 
 POINTS_PER_MM = 72 / 25.4
 _MOST_PIXELS = 60_000_000
-_MOST_GRIDS = 10
+_MOST_GRIDS = 8
+_COMFORTABLE = 1.35
 
 
 @dataclass(frozen=True)
@@ -104,10 +105,13 @@ class _Search:
         self, font_size: float, width: float, height: float | None, tallest: float = LONGEST_SIDE
     ) -> Arrangement | None:
         room = width * POINTS_PER_MM, height and height * POINTS_PER_MM, tallest * POINTS_PER_MM
+        legible = []
         for columns in self._column_counts(width, height):
             with suppress(Crowded):
-                return Arrangement(self._plots, columns, self._style, font_size, *room)
-        return None
+                legible.append(Arrangement(self._plots, columns, self._style, font_size, *room))
+                if legible[-1].ease() >= _COMFORTABLE:
+                    break
+        return max(legible, key=Arrangement.ease, default=None)
 
     def _refusal(self, start: float) -> ViconError:
         font_size = self._font_sizes[-1]

@@ -10,11 +10,12 @@ from ...plots.plot import Curve, Image, Layer, Panel, Points, mark_size
 from ..style import FigureStyle
 from .axes import RULE, axes, on_page, scale_bar
 from .keys import DOT_SIZES, LINE_WIDTH, Entry, centred_within, legend, legend_width
-from .lettering import Crowded, width_in_ems, wrapped
+from .lettering import width_in_ems, wrapped
 from .marks import Bitmap, Box, Dots, Mark, Shade, Stroke, Text, around, separate, stacked
 
 # The least that can be read, in ems.
-_LEAST_CHART = 7.5, 5.0
+_LEAST_CHART_WIDTH = 7.5
+_LEAST_CHART_HEIGHT = 5.0
 _LEAST_MAP = 5.5
 _LEAST_BARE_MAP = 3.2
 _LETTER = 1.25
@@ -50,13 +51,13 @@ class PanelDrawing:
     @property
     def least_height(self) -> float:
         """What its axis or its key needs, however thin the image."""
-        return _LEAST_CHART[1] * self.em if self.has_axes or self.has_key else 0
+        return _LEAST_CHART_HEIGHT * self.em if self.has_axes or self.has_key else 0
 
     def natural_height(self, width: float) -> float:
         """The height that suits this width."""
         if image := self.panel.image:
             return max(min(width / image.aspect, 1.3 * width), self.least_height)
-        return max(width * (0.62 if self.is_chart else 0.1), self.least_height)
+        return max(width * (0.62 if self.is_chart else 0.1), 1.001 * self.least_height)
 
     def useful_width(self, height: float, margins: float) -> float:
         """The width past which, at this height, neither the image nor its text gains anything."""
@@ -82,16 +83,14 @@ class PanelDrawing:
         area = self.area(slot)
         return area._replace(top=slot.top, bottom=slot.top + max(area.height, self.least_height))
 
-    def check(self, slot: Box) -> None:
-        """Raise `Crowded` if the data would be too small to read."""
+    def ease(self, slot: Box) -> float:
+        """The size of the data over the least at which they can be read."""
         area = self.area(slot)
         if self.is_chart:
-            fits = slot.width >= _LEAST_CHART[0] * self.em
-        else:
-            least = _LEAST_MAP if self.has_axes else _LEAST_BARE_MAP
-            fits = max(area.width, area.height) >= least * self.em
-        if not fits or slot.height < self.least_height - 1e-6:
-            raise Crowded
+            return min(slot.width / _LEAST_CHART_WIDTH, slot.height / _LEAST_CHART_HEIGHT) / self.em
+        if slot.height < self.least_height - 1e-6:
+            return 0
+        return max(area.width, area.height) / (_LEAST_MAP if self.has_axes else _LEAST_BARE_MAP) / self.em
 
     def trimmings(self, slot: Box) -> list[Mark]:
         """The axes or the scale bar."""

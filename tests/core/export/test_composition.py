@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support import SMALL
+from vicon_core import Experiment, Scene, Simulation, ViconError
+from vicon_core.export.composition import Composition, Sources, ViewCell
+from vicon_core.export.style import FigureStyle
+from vicon_core.storage import load_experiment
+
+
+@pytest.fixture(scope="module")
+def scenes():
+    experiments = {f"n{width}": SMALL["sheet"].with_changes(neighbourhood=width) for width in (3, 5)}
+    return {name: Scene.of(Simulation(experiment).train()) for name, experiment in experiments.items()}
+
+
+def stripes(run, **how):
+    return ViewCell(run=run, view="stripes", **how)
+
+
+def panels_of(scenes, *cells, **how):
+    return list(Composition(cells=cells, **how).plot(scenes.get).panels.values())
+
+
+def test_it_survives_json(scenes):
+    cell = stripes("n3", moment=9, options={"stripes": "binary"}, selection=(1, 2), title="砂 $x$", columns=2)
+    figure = Composition(cells=[cell, stripes("n5")], style=FigureStyle(size="slide"))
+    assert Composition.model_validate_json(figure.model_dump_json()) == figure
+    assert figure.run_ids == {"n3", "n5"}
+
+
+def test_panels_are_lettered_and_titled_by_what_differs(scenes):
+    panels = panels_of(scenes, stripes("n3"), stripes("n5", columns=2), stripes("n5", title="Mine"))
+    assert [(panel.letter, panel.title, panel.span) for panel in panels] == [
+        ("a", "neighbourhood 3", (1, 1)),
+        ("b", "neighbourhood 5", (1, 2)),
+        ("c", "Mine", (1, 1)),
+    ]
+    panels = panels_of(scenes, stripes("n3", moment=50), stripes("n3"), letters="A B C")
+    assert [(panel.letter, panel.title) for panel in panels] == [("A", "50 inputs"), ("B", "600 inputs")]
+
+
+def test_a_moment_shows_the_run_as_it_then_was_on_a_shared_scale_or_its_own(scenes):
+    cells = stripes("n3", moment=222), stripes("n5")
+    early, late = panels_of(scenes, *cells)
+    expected = Simulation(scenes["n3"].experiment).train(222).arrays()["ocularity"]
+    np.testing.assert_array_equal(early.image.values, expected)
+    assert early.image.limits == late.image.limits
+    early, late = panels_of(scenes, *cells, shared_keys=False)
+    assert early.image.limits != late.image.limits
+
+
+def test_a_change_of_layout_asks_for_no_run_again(scenes):
+    asked = []
+    sources = Sources(lambda run: asked.append(run) or scenes[run])
+    for title in ("one", "two"):
+        Composition(cells=[stripes("n3", moment=m, title=title) for m in (1, 2, 3)]).plot(sources)
+    assert len(asked) == 3
+
+
+def test_a_png_carries_what_it_shows(scenes, tmp_path):
+    style = FigureStyle(dpi=30)
+    Composition(cells=[stripes("n3", moment=200), stripes("n3", moment=90)], style=style).save(
+        tmp_path / "one.png", scenes.get
+    )
+    assert load_experiment(tmp_path / "one.png").updates == 200
+    Composition(cells=[stripes("n3"), stripes("n5")], style=style).save(tmp_path / "two.png", scenes.get)
+    with Image.open(tmp_path / "two.png") as image:
+        carried = {text.tkey: Experiment.from_toml(text) for text in image.text.values()}
+    assert carried["neighbourhood 5"].model == scenes["n5"].experiment.model
+    assert carried["neighbourhood 3"].model == scenes["n3"].experiment.model
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ([], "from 1 to 1,000 panels"),
+        ([stripes("gone")], "no run 'gone'"),
+        ([stripes("n3", moment=601)], "from 0 to 600, not 601"),
+        ([stripes("n3", panel="stripe")], "Did you mean 'stripes'"),
+        ([ViewCell(run="n3", view="strips")], "Did you mean 'stripes'"),
+    ],
+)
+def test_what_cannot_be_drawn_is_refused(scenes, cells, message):
+    with pytest.raises(ViconError, match=message):
+        panels_of(scenes, *cells)
