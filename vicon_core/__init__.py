@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .storage import load_run, save_run
     from .sweep import Sweep
     from .views import Scene
+    from .workspace import Workspace, load_project
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,8 +22,10 @@ __all__ = [
     "Simulation",
     "Sweep",
     "ViconError",
+    "Workspace",
     "compare",
     "load_images",
+    "load_project",
     "load_run",
     "save_figure",
     "save_run",
@@ -35,7 +38,9 @@ _HOMES = {
     "Sweep": "sweep",
     "ViconError": "errors",
     "compare": "comparison",
+    "Workspace": "workspace",
     "load_images": "inputs.files",
+    "load_project": "workspace",
     "load_run": "storage",
     "save_figure": "export.figure",
     "save_run": "storage",

@@ -4,6 +4,7 @@ import json
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
 from PIL import Image
@@ -19,6 +20,9 @@ from .inputs.recording import Recording
 from .machine import require_memory
 from .run import Run, Snapshot
 
+FindData = Callable[[str], np.ndarray]
+"""Gives the pixels or values that have a digest."""
+
 FORMAT = "vicon-run"
 RUN_NAME = "run.vicon"
 _LONGEST_TEXT = 4_000_000
@@ -29,25 +33,37 @@ def save_run(run: Run, path: str | Path, progress: Callable[[float], object] | N
 
     `progress` gets the share written; if it raises, an earlier file is left as it was.
     """
+    with atomic_write(path) as stream:
+        write_run(run, stream, progress)
+
+
+def write_run(
+    run: Run, stream: IO[bytes], progress: Callable[[float], object] | None = None, *, with_data: bool = True
+) -> None:
+    """Write a `.vicon` file's bytes. Without `with_data`, images and recordings are only named by digest."""
+
+    def entry(data: Picture | Recording) -> dict[str, object]:
+        return {"name": data.name, "bundled": data.bundled, **({} if with_data else {"sha256": data.digest})}
+
     experiment = run.experiment
     manifest = {
         "format": FORMAT,
         "version": migrations.FORMAT,
         "written_by": __version__,
-        "images": [{"name": picture.name, "bundled": picture.bundled} for picture in experiment.images],
-        "recordings": [{"name": each.name, "bundled": each.bundled} for each in experiment.recordings],
+        "images": [entry(picture) for picture in experiment.images],
+        "recordings": [entry(recording) for recording in experiment.recordings],
         "checkpoints": [
             {"count": c.count, "tally": c.tally, "arrays": list(c.arrays)} for c in run.checkpoints
         ],
     }
-    arrays = {"history": run.history} | {
-        f"images/{n}": picture.pixels for n, picture in enumerate(experiment.images)
-    }
-    arrays |= {f"recordings/{n}": each.values for n, each in enumerate(experiment.recordings)}
+    arrays = {"history": run.history}
+    if with_data:
+        arrays |= {f"images/{n}": picture.pixels for n, picture in enumerate(experiment.images)}
+        arrays |= {f"recordings/{n}": each.values for n, each in enumerate(experiment.recordings)}
     arrays |= {
         f"checkpoints/{c.count}/{name}": array for c in run.checkpoints for name, array in c.arrays.items()
     }
-    with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+    with zipfile.ZipFile(stream, "w") as archive:
         archive.writestr("manifest.json", json.dumps(manifest, indent=1))
         archive.writestr("experiment.toml", experiment.to_toml())
         for number, (name, array) in enumerate(arrays.items()):
@@ -60,20 +76,32 @@ def save_run(run: Run, path: str | Path, progress: Callable[[float], object] | N
 def load_run(path: str | Path) -> Run:
     """Read a `.vicon` file of this or any earlier release. `Simulation(run)` takes it up. No code is run."""
     path = Path(path)
+    return read_run(lambda: path.open("rb"), path.name, "Use another copy.")
+
+
+def read_run(
+    open_file: Callable[[], IO[bytes]], name: str, advice: str, find_data: FindData | None = None
+) -> Run:
+    """Read what `write_run` wrote. `name` and `advice` are for the message if it is damaged."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            return _read_run(archive)
+        with open_file() as stream, zipfile.ZipFile(stream) as archive:
+            return _read_run(archive, find_data)
     except MissingPluginError as error:
-        raise MissingPluginError(f"Could not open {path.name}. {error}") from None
-    except (ViconError, FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        raise ViconError(f"Could not open {path.name}. {explain(error)}") from error
+        raise MissingPluginError(f"Could not open {name}. {error}") from None
+    except (ViconError, FileNotFoundError, PermissionError, IsADirectoryError, MemoryError) as error:
+        raise ViconError(f"Could not open {name}. {explain(error)}") from error
     except Exception as error:  # Damage can surface as almost any error of zipfile, json or NumPy.
-        raise ViconError(
-            f"{path.name} is damaged, or is not a saved run ({error}). Use another copy."
-        ) from error
+        raise ViconError(f"{name} is damaged, or is not a saved run ({error}). {advice}") from error
 
 
-def _read_run(archive: zipfile.ZipFile) -> Run:
+def _read_run(archive: zipfile.ZipFile, find_data: FindData | None) -> Run:
+    def data(entry: dict[str, Any], name: str) -> np.ndarray:
+        if "sha256" not in entry:
+            return read(name)
+        if not find_data:
+            raise ViconError("It is part of a workspace, which holds its images. Open that instead.")
+        return find_data(entry["sha256"])
+
     def read(name: str) -> np.ndarray:
         with archive.open(f"{name}.npy") as member:
             return np.lib.format.read_array(member, allow_pickle=False)
@@ -86,11 +114,11 @@ def _read_run(archive: zipfile.ZipFile) -> Run:
         raise ValueError("its manifest is of another kind")
     migrations.refuse_later(manifest["version"])
     pictures = iter(
-        Picture(entry["name"], read(f"images/{n}"), entry["bundled"])
+        Picture(entry["name"], data(entry, f"images/{n}"), entry["bundled"])
         for n, entry in enumerate(manifest["images"])
     )
     recordings = iter(
-        Recording(entry["name"], read(f"recordings/{n}"), entry["bundled"])
+        Recording(entry["name"], data(entry, f"recordings/{n}"), entry["bundled"])
         for n, entry in enumerate(manifest.get("recordings", []))
     )
     experiment = Experiment.from_toml(
