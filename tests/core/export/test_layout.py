@@ -102,10 +102,8 @@ def test_any_figure_is_legible_or_names_a_size_at_which_it_is(plots, seed):
 
 def test_the_check_sees_text_that_overlaps():
     page = Page.of([plot_of([a_map("A long title for a map")] * 2)], FigureStyle())
-    page.arrangement._lefts[1], page.arrangement._rights[1] = (
-        page.arrangement._lefts[0],
-        page.arrangement._rights[0],
-    )
+    for edges in (page.arrangement._lefts, page.arrangement._rights):
+        edges[:, 1] = edges[:, 0]
     assert ("A long title for a map",) * 2 in faults(page)
 
 

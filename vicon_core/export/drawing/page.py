@@ -34,7 +34,9 @@ class Page:
         plots = [plot if style.selection else plot.without_selection() for plot in plots]
         with own_settings():
             arrangement = _Search(plots, style).best()
-        width, height = arrangement.width / POINTS_PER_MM, arrangement.height / POINTS_PER_MM
+        width, height = (
+            round(float(side) / POINTS_PER_MM, 6) for side in (arrangement.width, arrangement.height)
+        )
         finest = int(25.4 * math.sqrt(_MOST_PIXELS / (width * height)))
         page = cls(arrangement, width, height, style.dpi or min(SIZES[style.size].dpi, finest))
         if page.dpi > finest:
