@@ -94,9 +94,9 @@ class Comparison:
         return tab_separated(self.table())
 
     def _main_view(self, scene: Scene) -> str:
-        """Of the maps that some scene leads with, the most widely shared that this scene has."""
-        leading = {_leading_view(each) for each in self.scenes.values()}
-        return next((key for key in self.views if key in leading and key in scene.views), "")
+        """The map that most scenes lead with; or if this scene lacks that, its own."""
+        usual = Counter(map(_leading_view, self.scenes.values())).most_common(1)[0][0]
+        return usual if usual in scene.views else _leading_view(scene)
 
 
 def _leading_view(scene: Scene) -> str:

@@ -44,9 +44,14 @@ def numbered_if_alike(names: Sequence[str]) -> list[str]:
     return unique
 
 
+def without_extension(name: str) -> str:
+    """An image's name, as "D4" for "D4.gif" and "stack [2]" for "stack.tif [2]"."""
+    return re.sub(r"\.[A-Za-z]\w{1,4}(?=( [\[(].*[\])])?$)", "", name)
+
+
 def images_phrase(images: Sequence[Picture]) -> str:
     """The images' names without their extensions; or for many, the first and a count."""
-    names = [re.sub(r"\.[A-Za-z]\w{1,4}(?=( \[.*\])?$)", "", picture.name) for picture in images]
+    names = [without_extension(picture.name) for picture in images]
     if len(names) > _MOST_IMAGES_NAMED:
         return f"{names[0]} and {len(names) - 1:,} more"
     return " and ".join(names) or "no image"

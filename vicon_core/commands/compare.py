@@ -44,6 +44,7 @@ def main(options: Namespace) -> None:
     rows = [[name, source, *rest] for source, (name, *rest) in zip(sources, comparison.table(), strict=True)]
     with folder.adding(alone=True) as drafts:
         write_csv(drafts / _TABLE, rows)
-        save_figure(comparison.plot(options.view or ""), drafts / _FIGURE)
+        shown = {name: scene.experiment for name, scene in comparison.scenes.items()}
+        save_figure(comparison.plot(options.view or ""), drafts / _FIGURE, shown)
     folder.finish()
     say(f"{len(opened)} runs are compared in {options.out / _TABLE} and {options.out / _FIGURE}.")

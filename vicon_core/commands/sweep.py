@@ -27,7 +27,8 @@ def main(options: Namespace) -> None:
     outcomes = folder.outcomes
     failures = [outcome for outcome in outcomes if outcome.error]
     if len(failures) < len(outcomes):
-        refuse_unknown([options.measure] if options.measure else [], measure_names(outcomes), "measure")
+        names = measure_names(outcome.measures for outcome in outcomes)
+        refuse_unknown([options.measure] if options.measure else [], names, "measure")
         folder.write_figures(options.measure or leading_measure(outcomes))
         _note_identical(sweep, outcomes)
     if failures:

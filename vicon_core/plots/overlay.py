@@ -27,7 +27,7 @@ def compared(plots: Mapping[str, Plot]) -> Plot:
         if len(group) > 1 and len(plots) <= len(SERIES) and all(map(_can_overlay, group.values())):
             overlaid[f"{key} {len(overlaid)}"] = _overlay(shared, colours)
         else:
-            apart |= {(name, key): panel for name, panel in shared.items()}
+            apart |= {(name, key): _enlarged(panel) for name, panel in shared.items()}
 
     rows = {name: [key for key in plot.panels if (name, key) in apart] for name, plot in plots.items()}
     lengths = {len(keys) for keys in rows.values()}
@@ -49,6 +49,11 @@ def compared(plots: Mapping[str, Plot]) -> Plot:
             together=max(*lengths, 1) if len(lengths) == 1 else 1,
         )
     )
+
+
+def _enlarged(panel: Panel) -> Panel:
+    """A map of the sheet says as much without its axes, and has more room."""
+    return replace(panel, x_label="", y_label="") if panel.image and panel.space == "sheet" else panel
 
 
 def _data(panel: Panel) -> dict[str, Layer]:

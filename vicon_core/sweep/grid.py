@@ -8,20 +8,16 @@ from typing import Any
 from ..errors import ViconError
 from ..experiment import Experiment, ImageSource
 from ..inputs.files import Report
-from ..naming import idle_parameters, images_phrase, numbered_if_alike, value_phrase
+from ..naming import idle_parameters, numbered_if_alike
 from ..parameters import Parameter, refuse_unknown
 from ..progress import tracked
+from .axes import IMAGE, PRESET, Values, axes_of
 from .images import each_picture
 from .values import MOST_TRIALS, read_values
 
-IMAGE = "image"
-PRESET = "preset"
-
-Values = tuple[Any, ...]
-
 
 class Grid:
-    """`cells` has an experiment for each combination of values; `axes` lists each key's values."""
+    """`cells` has an experiment for each combination of values, and `axes` says what is varied."""
 
     def __init__(
         self,
@@ -54,15 +50,8 @@ class Grid:
             self._cell(dict(zip(self.keys, values, strict=True)), fixed)
             for values in tracked(list(itertools.product(*given.values())), "Planning the sweep")
         )
-        self.axes = [list(dict.fromkeys(values)) for values in zip(*self.cells, strict=True)]
+        self.axes = axes_of(self.keys, list(self.cells), self.parameters)
         self._refuse_idle()
-
-    def phrase(self, key: str, value: Any) -> str:
-        """One value, as a title or a legend gives it."""
-        if key == IMAGE:
-            picture = self._pictures[value]
-            return images_phrase([picture]) + value.removeprefix(picture.name)
-        return value if key == PRESET else value_phrase(self.parameters[key], value)
 
     def _shared_parameters(self) -> dict[str, Parameter]:
         wanted = [key for key in self.keys if key not in (IMAGE, PRESET)]
@@ -92,10 +81,10 @@ class Grid:
         return tuple(checked[key] if key in self.parameters else given[key] for key in self.keys), cell
 
     def _refuse_idle(self) -> None:
-        for key, values in zip(self.keys, self.axes, strict=True):
-            if len(values) > 1 and all(_is_idle(key, cell) for cell in self.cells.values()):
+        for axis in self.axes:
+            if len(axis.values) > 1 and all(_is_idle(axis.key, cell) for cell in self.cells.values()):
                 raise ViconError(
-                    f"{key} has no effect with the other settings as they are, so its runs would all be "
+                    f"{axis.key} has no effect with the other settings as they are, so its runs would all be "
                     "the same. Vary something else."
                 )
 

@@ -12,7 +12,7 @@ from ..plots.plot import Plot
 from .contact_sheet import contact_sheet, pages
 from .execution import run_trials
 from .grid import Grid
-from .summary import leading_measure, measure_names, summary
+from .summary import measure_names, summary
 from .trial import Outcome, Trial
 
 
@@ -39,6 +39,7 @@ class Sweep:
         self._grid = Grid(experiment, vary, seeds, fixed or {}, note)
         self.keys = self._grid.keys
         self.axes = self._grid.axes
+        """What is varied, with the values that it takes."""
         self.seeds = seeds
         first = next(iter(self._grid.cells.values()))
         first.with_changes(seed=first.seed + seeds - 1)  # Refuses a seed that is too large.
@@ -64,16 +65,16 @@ class Sweep:
 
     def summary(self, outcomes: Sequence[Outcome], measure: str = "") -> Plot:
         """A measure's mean over seeds, with one standard deviation either side, and any theory of it."""
-        return summary(self._grid, outcomes, measure or leading_measure(outcomes))
+        return summary(self.axes, [o.trial.values for o in outcomes], [o.measures for o in outcomes], measure)
 
     @cached_property
     def page_count(self) -> int:
         """How many pages `maps` needs."""
-        return len(pages(self._grid, self._with_seed(0)))
+        return len(pages(self.axes, self._with_seed(0)))
 
     def maps(self, outcomes: Sequence[Outcome], seed_number: int = 0, page: int = 0) -> Plot:
         """A contact sheet of one seed's maps, each beside its image if images are varied."""
-        return contact_sheet(self._grid, pages(self._grid, self._with_seed(seed_number))[page], outcomes)
+        return contact_sheet(self.axes, pages(self.axes, self._with_seed(seed_number))[page], outcomes)
 
     def trial_shown(self, panel_key: str) -> Trial:
         """The trial behind a panel of `maps`."""
@@ -81,14 +82,14 @@ class Sweep:
 
     def name(self, trial: Trial) -> str:
         """What sets a trial apart from the others, such as "D4, seed 2"."""
-        words = [self._grid.phrase(key, value) for key, value in zip(self.keys, trial.values, strict=True)]
+        words = [axis.phrase(value) for axis, value in zip(self.axes, trial.values, strict=True)]
         return ", ".join([*words, *([f"seed {trial.experiment.seed}"] if self.seeds > 1 else [])])
 
     def table(self, outcomes: Sequence[Outcome]) -> list[list[Any]]:
         """A heading, then a row for each outcome in the order of the trials."""
         done = {outcome.trial.id: outcome for outcome in outcomes}
         ordered = [done[trial.id] for trial in self.trials if trial.id in done]
-        names = measure_names(ordered)
+        names = measure_names(outcome.measures for outcome in ordered)
         rows = [
             [
                 *map(as_text, outcome.trial.values),

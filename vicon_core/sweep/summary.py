@@ -2,84 +2,106 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..analysis.glossary import MEASURES, glossary_entry, measure_label
-from ..naming import in_sentence
+from ..experiment import Experiment
 from ..parameters import as_text, refuse_unknown
 from ..plots.colours import SERIES
 from ..plots.plot import Curve, Layer, Panel, Plot, Points
-from .grid import Grid, Values
+from .axes import Axis, Values, axes_between
 from .trial import Outcome
+
+Measures = Mapping[str, float]
 
 _MOST_TICKS = 12
 _GROUP_WIDTH = 0.4
 
 
-def measure_names(outcomes: Sequence[Outcome]) -> list[str]:
-    """Every measure that any of the outcomes has."""
-    return list(dict.fromkeys(name for outcome in outcomes for name in outcome.measures))
+def measure_names(results: Iterable[Measures]) -> list[str]:
+    """Every measure that any of the runs has."""
+    return list(dict.fromkeys(name for measures in results for name in measures))
 
 
 def leading_measure(outcomes: Sequence[Outcome]) -> str:
     """The measure that a sweep plots unless another is asked for."""
-    names = measure_names(outcomes)
+    return _leading([outcome.measures for outcome in outcomes])
+
+
+def _leading(results: Sequence[Measures]) -> str:
+    names = measure_names(results)
     headlines = [name for name, entry in MEASURES.items() if entry.headline and name in names]
-    return max(headlines or names, key=lambda name: sum(name in o.measures for o in outcomes), default="")
+    return max(headlines or names, key=lambda name: sum(name in measures for measures in results), default="")
 
 
-def summary(grid: Grid, outcomes: Sequence[Outcome], measure: str) -> Plot:
-    """The mean over seeds with its spread, and dashed beside it, whatever theory predicts."""
-    names = measure_names(outcomes)
+def summary_of_runs(
+    experiments: Sequence[Experiment], results: Sequence[Measures], measure: str = ""
+) -> Plot:
+    """A sweep's summary, for any runs that differ in one or two things besides their seeds."""
+    return summary(*axes_between(experiments), results, measure)
+
+
+def summary(axes: Sequence[Axis], cells: Sequence[Values], results: Sequence[Measures], measure: str) -> Plot:
+    """The mean over each cell's runs with its spread, and dashed beside it, whatever theory predicts."""
+    names = measure_names(results)
+    measure = measure or _leading(results)
+    if not measure:
+        return Plot("Sweep")
     refuse_unknown([measure], [*names, *MEASURES], "measure")
     theories = [name for name in names if glossary_entry(name).predicts == measure]
-    by_cell = defaultdict[Values, list[Outcome]](list)
-    for outcome in outcomes:
-        by_cell[outcome.trial.values].append(outcome)
-
     # The second key gets the colours, unless there are too few of them.
-    along = int(len(grid.axes) == 2 and len(grid.axes[1]) > max(len(SERIES), len(grid.axes[0])))
-    key = grid.keys[along]
-    numbers = {value: _as_number(value) for value in grid.axes[along]}
-    numeric = None not in numbers.values()
-    values = sorted(numbers, key=lambda value: numbers[value] or 0) if numeric else list(numbers)
-    x = np.array([numbers[value] for value in values] if numeric else range(len(values)), float)
-    series = grid.axes[1 - along] if len(grid.axes) == 2 else [None]
+    swapped = len(axes) == 2 and len(axes[1].values) > max(len(SERIES), len(axes[0].values))
+    across, *coloured = reversed(axes) if swapped else axes
+    by_cell = defaultdict[Values, list[Measures]](list)
+    for cell, measures in zip(cells, results, strict=True):
+        by_cell[cell[::-1] if swapped else cell].append(measures)
+    places, numeric = _places(across)
+    x = np.array(list(places.values()), float)
+    series: dict[Values, str] = {(value,): axis.phrase(value) for axis in coloured for value in axis.values}
+    series = series or {(): "measured"}
+    has_legend = bool(coloured or theories) and len(series) <= len(SERIES)
+    width = _GROUP_WIDTH / len(series)
 
-    layers: dict[str, Layer] = {}
-    for number, (other, colour) in enumerate(zip(series, itertools.cycle(SERIES))):
-        label = "measured" if other is None else grid.phrase(grid.keys[1 - along], other)
-        cells = [
-            (value,) if other is None else (other, value) if along else (value, other) for value in values
-        ]
-        groups = [by_cell[cell] for cell in cells]
+    data: dict[str, Layer] = {}
+    predictions: dict[str, Layer] = {}
+    for number, ((rest, name), colour) in enumerate(zip(series.items(), itertools.cycle(SERIES))):
+        groups = [by_cell[value, *rest] for value in places]
         mean, spread = _statistics(groups, measure)
-        shown = label if len(series) <= len(SERIES) and (theories or other is not None) else ""
-        places = x if numeric else x + _GROUP_WIDTH * (number - (len(series) - 1) / 2) / len(series)
-        if numeric:
-            layers[label] = Curve(places, mean, shown, colour, spread=spread)
-        else:
-            layers[label] = _bars(places, mean, spread, colour)
-        layers[f"{label} points"] = Points(places, mean, "" if numeric else shown, colour)
-        for name in theories:
-            legend = "" if number else f"theory: {glossary_entry(name).theory}"
-            predicted = _statistics(groups, name)[0]
-            theory = Curve(places, predicted, legend, colour, dashed=True)
-            layers[f"{label} predicted"] = theory if numeric else _levels(theory, _GROUP_WIDTH / len(series))
+        label = name if has_legend else ""
+        at = x if numeric else x + width * (number - (len(series) - 1) / 2)
+        data[name] = (
+            Curve(at, mean, label, colour, spread=spread) if numeric else _bars(at, mean, spread, colour)
+        )
+        data[f"{name} points"] = Points(at, mean, "" if numeric else label, colour)
+        for theory in theories:
+            label = "" if number else f"theory: {glossary_entry(theory).theory}"
+            curve = Curve(at, _statistics(groups, theory)[0], label, colour, dashed=True)
+            key = f"{name} predicted" + (f" {theory}" if len(theories) > 1 else "")
+            predictions[key] = curve if numeric else _levels(curve, width / 2)
 
-    panel = Panel("", layers, _axis_label(grid, key), measure_label(measure))
+    title = f"{measure.replace('_', ' ').capitalize()} against {across.label.partition(' (')[0]}"
+    panel = Panel(title, data | predictions, across.label, measure_label(measure))
     if not numeric:
-        texts = [as_text(value) if key in grid.parameters else grid.phrase(key, value) for value in values]
-        ticks = list(enumerate(texts))[:: -(-len(texts) // _MOST_TICKS)]
-        panel = replace(panel, x_ticks=dict(ticks), x_range=(-0.5, len(values) - 0.5))
-    title = f"{measure.replace('_', ' ')} against {panel.x_label.partition(' (')[0]}"
-    title = title[0].upper() + title[1:]
-    counts = {sum(measure in outcome.measures for outcome in group) for group in by_cell.values()} - {0}
-    return Plot(title, {"summary": replace(panel, title=title)}, _caption(counts, numeric, bool(theories)))
+        texts = {
+            place: as_text(value) if across.parameter else across.phrase(value)
+            for value, place in places.items()
+        }
+        ticks = list(texts.items())[:: -(-len(texts) // _MOST_TICKS)]
+        panel = replace(panel, x_ticks=dict(ticks), x_range=(-0.5, len(places) - 0.5))
+    counts = {sum(measure in measures for measures in group) for group in by_cell.values()} - {0}
+    return Plot(title, {"summary": panel}, _caption(counts, numeric, bool(theories)))
+
+
+def _places(axis: Axis) -> tuple[dict[Any, float], bool]:
+    """Each value's x, from left to right, and whether that is the value itself."""
+    numbers = {value: number for value in axis.values if (number := _as_number(value)) is not None}
+    if len(numbers) == len(axis.values):
+        return dict(sorted(numbers.items(), key=lambda item: item[1])), True
+    return {value: place for place, value in enumerate(axis.values)}, False
 
 
 def _as_number(value: Any) -> float | None:
@@ -89,8 +111,8 @@ def _as_number(value: Any) -> float | None:
     return value if type(value) in (int, float) else None
 
 
-def _statistics(groups: Sequence[Sequence[Outcome]], name: str) -> np.ndarray:
-    samples = [[outcome.measures[name] for outcome in group if name in outcome.measures] for group in groups]
+def _statistics(groups: Sequence[Sequence[Measures]], name: str) -> np.ndarray:
+    samples = [[measures[name] for measures in group if name in measures] for group in groups]
     pairs = [
         (np.mean(each), np.std(each, ddof=len(each) > 1)) if each else (np.nan, np.nan) for each in samples
     ]
@@ -107,13 +129,6 @@ def _levels(curve: Curve, half_width: float) -> Curve:
     """A short level line at each of the curve's points."""
     x = curve.x[:, None] + [-half_width, half_width, half_width]
     return replace(curve, x=x.ravel(), y=(curve.y[:, None] + [0, 0, np.nan]).ravel())
-
-
-def _axis_label(grid: Grid, key: str) -> str:
-    if key not in grid.parameters:
-        return key
-    parameter = grid.parameters[key]
-    return in_sentence(parameter.label) + (f" ({parameter.unit})" if parameter.unit else "")
 
 
 def _caption(counts: set[int], numeric: bool, theory: bool) -> str:

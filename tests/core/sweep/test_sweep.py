@@ -6,7 +6,7 @@ from PIL import Image
 
 from tests.support import SMALL, assert_same_run, gravel
 from vicon_core import Experiment, Scene, Simulation, Sweep, ViconError
-from vicon_core.sweep import Outcome, equation_4
+from vicon_core.sweep import Outcome, equation_4, summary_of_runs
 
 
 def by_trial(outcomes):
@@ -155,3 +155,14 @@ def test_a_dask_cluster_gives_the_same_outcomes(textures):
         Client(cluster) as client,
     ):
         assert by_trial(sweep.run(client.get_executor())) == by_trial(sweep.run())
+
+
+def test_plain_runs_give_the_summary_of_the_sweep_that_made_them(textures):
+    sweep = Sweep(SMALL["sheet"], {"image": textures, "step": [0.01, 0.02]}, seeds=2)
+    experiments = [trial.experiment for trial in sweep.trials]
+    results = [{"score": number**2} for number in range(12)]
+    panel = summary_of_runs(experiments, results).panels["summary"]
+    assert list(panel.x_ticks.values()) == ["D1", "D2", "D10"]
+    assert panel.layers["step size 0.02 points"].y.tolist() == [(1 + 49) / 2, (9 + 81) / 2, (25 + 121) / 2]
+    with pytest.raises(ViconError, match="only in their seeds"):
+        summary_of_runs(experiments[::6], results[::6])
