@@ -1,5 +1,7 @@
 """The `vicon` command's arguments. It imports little, so that `--help` is instant."""
 
+import atexit
+import gc
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -100,8 +102,16 @@ def _parser() -> ArgumentParser:
     return parser
 
 
+def _collect_seldom() -> None:
+    """Imports make many objects and little garbage, and searching them takes a fifth of a short command."""
+    gc.set_threshold(20_000, 10, 100)
+    atexit.register(gc.freeze)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Carry out a command, and return its exit code."""
+    if arguments is None:
+        _collect_seldom()
     with terminal():
         options = _parser().parse_args(arguments)
         use_one_blas_thread()

@@ -1,4 +1,5 @@
 import importlib
+import subprocess
 import sys
 
 import numba
@@ -70,3 +71,14 @@ def test_a_kernel_runs_on_a_full_disk(start, tmp_path, monkeypatch):
     monkeypatch.setattr("os.fsync", full)
     assert start() == (1, False)
     assert not list((tmp_path / "cache").iterdir())
+
+
+def test_a_new_process_runs_cached_kernels_without_the_compiler(trained):
+    expected = trained("stripes-1d").measures()["explained"]
+    script = (
+        "import sys; from vicon_core import Experiment, Simulation;"
+        "print(Simulation(Experiment.preset('stripes-1d')).train().measures()['explained'],"
+        "'numba.np.arraymath' in sys.modules)"
+    )
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
+    assert printed.decode().split() == [str(expected), "False"]

@@ -16,6 +16,7 @@ import numba
 import platformdirs
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from ..atomic import atomic_write
@@ -37,12 +38,12 @@ class KernelCache(NullCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """The compiled kernel, or None if it has to be compiled."""
-        context.refresh()
         with suppress(OSError):
             content = self._path(signature, context.codegen()).read_bytes()
             checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
             # Damaged machine code would not raise an error, but crash.
             if hashlib.sha256(code).digest() == checksum:
+                _prepare(context, code)
                 return CompileResult._rebuild(context, *pickle.loads(code))
         return None
 
@@ -64,6 +65,13 @@ class KernelCache(NullCache):
         return Path(folder) / f"{self._name}-{digest.hexdigest()[:24]}.kernel"
 
 
+def _prepare(context: Any, code: bytes) -> None:
+    """Machine code needs Numba's runtime, but not the compiler, which is slow to import."""
+    rtsys.initialize(context)
+    if b"_numba_hashsecret" in code:  # The only symbols that importing the compiler defines.
+        context.refresh()
+
+
 def _sources_digest(module: str) -> str:
     """Names the text of a module and of all that it imports from its own package and from this one."""
     packages = {module.partition(".")[0], __name__.partition(".")[0]}
@@ -71,7 +79,7 @@ def _sources_digest(module: str) -> str:
     waiting = [module]
     while waiting:
         name = waiting.pop()
-        if name in sources or name not in sys.modules or name.partition(".")[0] not in packages:
+        if name in (*sources, __name__) or name not in sys.modules or name.partition(".")[0] not in packages:
             continue
         try:
             sources[name] = Path(sys.modules[name].__file__ or "").read_text(encoding="utf-8")

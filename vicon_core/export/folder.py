@@ -74,8 +74,14 @@ def save_results(simulation: Simulation, folder: Path) -> None:
     metrics = {"updates": simulation.count, "train_seconds": simulation.train_seconds, **scene.measures()}
     write_text(folder / "metrics.json", json.dumps(metrics, indent=2) + "\n")
     save_arrays(scene, folder / "arrays.npz")
-    for key in scene.views:
-        save_figure(scene.plot(key), folder / f"{key}.png", scene.experiment)
+    # One picture is compressed while the next is drawn.
+    with ThreadPoolExecutor(min(cores(), 2)) as pool:
+        saving = [
+            pool.submit(save_figure, scene.plot(key), folder / f"{key}.png", scene.experiment)
+            for key in scene.views
+        ]
+    for future in saving:
+        future.result()
 
 
 def paper_figure_paths(folder: Path) -> list[Path]:
