@@ -3,8 +3,8 @@ import pytest
 from PIL import Image
 
 from tests.support import SMALL
-from vicon_core import Experiment, Scene, Simulation, ViconError
-from vicon_core.export.composition import Composition, Sources, ViewCell
+from vicon_core import Experiment, Scene, Simulation, Sweep, ViconError
+from vicon_core.export.composition import Composition, Sources, SweepCell, ViewCell
 from vicon_core.export.style import FigureStyle
 from vicon_core.storage import load_experiment
 
@@ -20,12 +20,12 @@ def stripes(run, **how):
 
 
 def panels_of(scenes, *cells, **how):
-    return list(Composition(cells=cells, **how).plot(scenes.get).panels.values())
+    return list(Composition(cells=cells, **how).plot(scenes).panels.values())
 
 
 def test_it_survives_json(scenes):
     cell = stripes("n3", moment=9, options={"stripes": "binary"}, selection=(1, 2), title="砂 $x$", columns=2)
-    figure = Composition(cells=[cell, stripes("n5")], style=FigureStyle(size="slide"))
+    figure = Composition(cells=[cell, SweepCell(sweep="s", runs=["n5"])], style=FigureStyle(size="slide"))
     assert Composition.model_validate_json(figure.model_dump_json()) == figure
     assert figure.run_ids == {"n3", "n5"}
 
@@ -51,21 +51,32 @@ def test_a_moment_shows_the_run_as_it_then_was_on_a_shared_scale_or_its_own(scen
     assert early.image.limits != late.image.limits
 
 
+def test_curves_of_several_runs_overlay_beside_a_sweeps_plot(scenes):
+    sweep = Sweep(SMALL["line"], {"neighbourhood": [3, 5]})
+    summary = sweep.summary(list(sweep.run()), "wavelength")
+    cells = ViewCell(run="n3", view="ocularity", compared_with=["n5"]), SweepCell(sweep="s", rows=2)
+    curves, swept = panels_of(scenes | {"s": summary}, *cells)
+    assert {"neighbourhood 3: left eye", "neighbourhood 5: left eye"} <= {
+        c.label for c in curves.layers.values()
+    }
+    assert (swept.letter, swept.span, swept.layers) == ("b", (2, 1), summary.panels["summary"].layers)
+
+
 def test_a_change_of_layout_asks_for_no_run_again(scenes):
     asked = []
-    sources = Sources(lambda run: asked.append(run) or scenes[run])
+    sources = Sources(lambda run, moment: asked.append(run) or scenes[run])
     for title in ("one", "two"):
-        Composition(cells=[stripes("n3", moment=m, title=title) for m in (1, 2, 3)]).plot(sources)
-    assert len(asked) == 3
+        Composition(cells=[stripes("n3", title=title), stripes("n5", columns=len(asked) + 1)]).plot(sources)
+    assert asked == ["n3", "n5"]
 
 
 def test_a_png_carries_what_it_shows(scenes, tmp_path):
     style = FigureStyle(dpi=30)
     Composition(cells=[stripes("n3", moment=200), stripes("n3", moment=90)], style=style).save(
-        tmp_path / "one.png", scenes.get
+        tmp_path / "one.png", scenes
     )
     assert load_experiment(tmp_path / "one.png").updates == 200
-    Composition(cells=[stripes("n3"), stripes("n5")], style=style).save(tmp_path / "two.png", scenes.get)
+    Composition(cells=[stripes("n3"), stripes("n5")], style=style).save(tmp_path / "two.png", scenes)
     with Image.open(tmp_path / "two.png") as image:
         carried = {text.tkey: Experiment.from_toml(text) for text in image.text.values()}
     assert carried["neighbourhood 5"].model == scenes["n5"].experiment.model
@@ -76,7 +87,8 @@ def test_a_png_carries_what_it_shows(scenes, tmp_path):
     ("cells", "message"),
     [
         ([], "from 1 to 1,000 panels"),
-        ([stripes("gone")], "no run 'gone'"),
+        ([stripes("gone")], "Item 1 .* Unknown run 'gone'"),
+        ([stripes("n3"), SweepCell(sweep="s")], "Item 2 .* no sweep 's'"),
         ([stripes("n3", moment=601)], "from 0 to 600, not 601"),
         ([stripes("n3", panel="stripe")], "Did you mean 'stripes'"),
         ([ViewCell(run="n3", view="strips")], "Did you mean 'stripes'"),
