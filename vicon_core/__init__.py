@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from .comparison import compare
     from .errors import ViconError
     from .experiment import Experiment
+    from .export.composition import Composition, SweepCell, ViewCell
     from .export.figure import save_figure
     from .inputs.files import load_images
     from .simulation import Simulation
@@ -17,11 +18,14 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Composition",
     "Experiment",
     "Scene",
     "Simulation",
     "Sweep",
+    "SweepCell",
     "ViconError",
+    "ViewCell",
     "Workspace",
     "compare",
     "load_images",
@@ -32,6 +36,9 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Composition": "export.composition",
+    "SweepCell": "export.composition",
+    "ViewCell": "export.composition",
     "Experiment": "experiment",
     "Scene": "views",
     "Simulation": "simulation",

@@ -108,6 +108,12 @@ def _collect_seldom() -> None:
     atexit.register(gc.freeze)
 
 
+def _collect_garbage_seldom() -> None:
+    """Searching the objects of Numba and matplotlib, as they load and at exit, slows a short run."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Carry out a command, and return its exit code."""
     if arguments is None:
@@ -115,6 +121,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with terminal():
         options = _parser().parse_args(arguments)
         use_one_blas_thread()
+        _collect_garbage_seldom()
         try:
             import_module(f"vicon_core.commands.{options.command}").main(options)
         except KeyboardInterrupt as interruption:

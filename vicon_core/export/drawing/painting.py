@@ -6,7 +6,7 @@ from typing import IO, Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
@@ -118,11 +118,13 @@ def figure_of(page: Page, number: int, width: float, height: float) -> Figure:
 
 def as_raster(page: Page, number: int = 0) -> Raster.Image:
     """One of the page's plots as a picture."""
-    width, height = ((side + 1e-6) / page.dpi for side in page.pixels)
+    width, height = (side / page.dpi for side in page.pixels)
     with own_settings():
-        canvas = FigureCanvasAgg(figure_of(page, number, width, height))
-        canvas.draw()
-        return Raster.frombytes("RGB", page.pixels, canvas.buffer_rgba(), "raw", "RGBX")
+        figure, renderer = figure_of(page, number, width, height), RendererAgg(*page.pixels, page.dpi)
+        figure.draw(renderer)
+        # Its artists hold the pixels, which a film cannot leave to the garbage collector.
+        figure.artists.clear()
+        return Raster.frombytes("RGB", page.pixels, renderer.buffer_rgba(), "raw", "RGBX")
 
 
 def write_vector(page: Page, stream: IO[bytes], kind: str) -> None:
