@@ -15,6 +15,8 @@ _DIRECTIONS = 16
 _SCALES = np.geomspace(0.6, 1.7, 14)
 _SAMPLES_A_SPACING = 1.5
 _RING_BLUR = 0.06
+_FAINT = 0.15
+"""Where wavelets respond with less than this share of their most, there are no columns to measure."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ def _half_height(frequency: np.ndarray, power: np.ndarray, peak: int) -> tuple[f
 
 
 def local_spacing(sheet: SheetMap, guess: float) -> np.ndarray:
-    """The period on a coarse grid that spans the sheet; NaN outside (Kaschube et al. 2010).
+    """The period on a coarse grid that spans the sheet (Kaschube et al. 2010); NaN outside or where blank.
 
     At each place it is the wavelength of the Morlet wavelets that respond most, averaged over their
     directions. Wavelengths from 0.6 to 1.7 times the guess are tried.
@@ -147,9 +149,10 @@ def local_spacing(sheet: SheetMap, guess: float) -> np.ndarray:
 
     rows, columns = (np.arange(points) * side // points for points, side in zip(grid, shape, strict=True))
     rows, columns = rows[rows < sheet.shape[0]], columns[columns < sheet.shape[1]]
-    best = _peak_position(np.stack(responses)[:, : len(rows), : len(columns)])
-    spacing = block * guess * _SCALES[0] * (_SCALES[1] / _SCALES[0]) ** best
-    return np.where(sheet.inside[np.ix_(rows, columns)], spacing, np.nan)
+    curves = np.stack(responses)[:, : len(rows), : len(columns)]
+    spacing = block * guess * _SCALES[0] * (_SCALES[1] / _SCALES[0]) ** _peak_position(curves)
+    strength = np.exp(curves.max(0)) * sheet.inside[np.ix_(rows, columns)]
+    return np.where(strength > _FAINT * strength.max(), spacing, np.nan)
 
 
 def _gaussian_band(centres: np.ndarray, sigma: float, side: int, count: int) -> tuple[np.ndarray, np.ndarray]:

@@ -54,7 +54,7 @@ def width(ocularity: SheetMap, edges: Borders, wavelength: float) -> float:
     striped = maximum_filter(
         on_border, 2 * round(wavelength) + 1, mode="wrap" if ocularity.wraps else "nearest"
     )
-    return np.count_nonzero(striped & ocularity.inside) / float(edges.lengths.sum())
+    return float(np.count_nonzero(striped & ocularity.inside) / edges.lengths.sum())
 
 
 def elongation(ocularity: SheetMap, wavelength: float) -> float:
