@@ -10,10 +10,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import psutil
 from PIL import Image
 
-from vicon_core import Experiment, Scene, Simulation, load_images, load_run, save_figure, save_run
+from vicon_core import Experiment, Scene, Simulation, Sweep, load_images, load_run, save_figure, save_run
 from vicon_core.inputs.bundled import bundled
+from vicon_core.machine import cores
 from vicon_core.run import Snapshot
 
 from .report import row, table
@@ -79,10 +81,39 @@ def shell(folder: Path, photograph: Path, textures: Path) -> None:
         "presets",
         "figures",
         "sweep equation-4",
+        "compare stripes-2d stripes-2d-texture",
         *(f"run {name}" for name in runs),
         *own,
     ):
         row(f"`vicon {arguments}`", f"{min(timed(partial(vicon, arguments)) for _ in range(2)):.2f} s")
+
+
+def sweeps(folder: Path, textures: Path) -> None:
+    """The whole command, against the training alone with every core busy."""
+    table("112 textures, `orientation-map`", "whole command", "bare training", "ratio", "peak memory")
+    for optimiser, updates in (("fast", 3200), ("paper", 24_000)):
+        changes = {"optimiser": optimiser, "updates": updates}
+        sweep = Sweep(Experiment.preset("orientation-map", **changes), {"image": textures})
+        bare = sum(outcome.train_seconds for outcome in sweep.run()) / cores()
+        arguments = ["sweep", "orientation-map", "--vary", f"image={textures}", "--out", "sweep", "--force"]
+        arguments += [f"--set={key}={value}" for key, value in changes.items()]
+        whole, peak = timed_command(arguments, folder)
+        figures = f"{whole:.1f} s", f"{bare:.1f} s", f"{whole / bare:.2f}", f"{peak / 1e6:.0f} MB"
+        row(f"{optimiser} optimiser, {updates:,} inputs", *figures)
+
+
+def timed_command(arguments: list[str], folder: Path) -> tuple[float, int]:
+    """The seconds that `vicon` takes, and its largest resident memory in bytes."""
+    began = time.perf_counter()
+    peak = 0
+    command = [sys.executable, "-m", "vicon_core.cli", *arguments]
+    with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.05)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, command)
+    return time.perf_counter() - began, peak
 
 
 def python(folder: Path, photograph: Path, textures: Path) -> None:
@@ -126,9 +157,10 @@ def python(folder: Path, photograph: Path, textures: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        inputs = make_inputs(Path(name))
-        python(Path(name), *inputs)
-        shell(Path(name), *inputs)
+        photograph, textures = make_inputs(Path(name))
+        python(Path(name), photograph, textures)
+        shell(Path(name), photograph, textures)
+        sweeps(Path(name), textures)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from . import __version__
 from .commands._terminal import note, terminal
-from .errors import explain
+from .errors import explain, place_in_plugin
 from .machine import use_one_blas_thread
 
 INTERRUPTED = 130
@@ -27,6 +27,7 @@ def _presets(command: ArgumentParser) -> None:
     command.add_argument("name", nargs="?", help="the preset to print")
     command.add_argument("--out", type=Path, metavar="FILE", help="write to this file, in place of printing")
     command.add_argument("--force", action="store_true", help="overwrite that file")
+    _add_plugins(command)
 
 
 def _run(command: ArgumentParser) -> None:
@@ -35,6 +36,7 @@ def _run(command: ArgumentParser) -> None:
         "source", metavar="PRESET|FILE", help="a preset, a .toml, a .vicon or an exported .png"
     )
     _add_changes(command)
+    _add_plugins(command)
     _add_output(command)
 
 
@@ -52,6 +54,7 @@ def _sweep(command: ArgumentParser) -> None:
     command.add_argument("--measure", help="the measure to plot")
     command.add_argument("--keep-runs", action="store_true", help="also save each run, in the folder runs")
     _add_changes(command)
+    _add_plugins(command)
     _add_output(command)
 
 
@@ -60,6 +63,7 @@ def _compare(command: ArgumentParser) -> None:
     command.add_argument("sources", nargs="+", metavar="PRESET|FILE", help="each as for run")
     command.add_argument("--view", help="the view to draw, in place of the main map")
     _add_changes(command)
+    _add_plugins(command)
     _add_output(command)
 
 
@@ -88,6 +92,10 @@ def _add_changes(command: ArgumentParser) -> None:
     command.add_argument("--seed", type=int, metavar="N", help="the random seed")
 
 
+def _add_plugins(command: ArgumentParser) -> None:
+    _add_repeatable(command, "--plugin", "FILE.py", "run this file first, for the models that it adds")
+
+
 def _add_output(command: ArgumentParser) -> None:
     command.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
     command.add_argument("--force", action="store_true", help="overwrite earlier results there")
@@ -100,6 +108,13 @@ def _parser() -> ArgumentParser:
     for name, declare in _COMMANDS.items():
         declare(commands.add_parser(name, help=declare.__doc__, description=declare.__doc__))
     return parser
+
+
+def _load_plugins(paths: Sequence[str]) -> None:
+    for path in paths:
+        from .plugins import load_plugin
+
+        load_plugin(path)
 
 
 def _collect_seldom() -> None:
@@ -123,11 +138,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         use_one_blas_thread()
         _collect_garbage_seldom()
         try:
+            _load_plugins(getattr(options, "plugin", ()))
             import_module(f"vicon_core.commands.{options.command}").main(options)
         except KeyboardInterrupt as interruption:
             note(f"Interrupted. {interruption}".rstrip())
             return INTERRUPTED
-        except (ValueError, OSError, MemoryError) as error:
+        except Exception as error:
+            if not (isinstance(error, ValueError | OSError | MemoryError) or place_in_plugin(error)):
+                raise  # A fault of ours, whose traceback belongs in a report.
             note(explain(error))
             return 1
     return 0

@@ -5,10 +5,14 @@ from argparse import Namespace
 from ..atomic import write_text
 from ..errors import ViconError
 from ..experiment import Experiment, preset_names
+from ..plugins import installed_problems
+from ._terminal import note
 
 
 def main(options: Namespace) -> None:
     """Print the list or the preset, or write it to `--out`."""
+    for problem in installed_problems():
+        note(problem)
     if options.name:
         text = Experiment.preset(options.name).to_template()
     else:

@@ -36,7 +36,7 @@ class ResultFolder:
                 self.unfinished = not entry["finished"]
                 for name, digest in entry["files"]:
                     if not Path(name).anchor and ".." not in Path(name).parts:
-                        self._list(name, digest)
+                        self._hashes[name].add(digest)
 
     @property
     def has_ledger(self) -> bool:
@@ -57,11 +57,7 @@ class ResultFolder:
     def adopt(self, name: str) -> None:
         """Count this file, as it now stands, as one that we may replace."""
         self._adopted[name] = _hash(self.path / name)
-        self._list(name, self._adopted[name])
-
-    def disown(self, name: str) -> None:
-        """Count this file as the user's, although we wrote it: it carries their work as well as ours."""
-        self._record({name: ""})
+        self._hashes[name].add(self._adopted[name])
 
     def is_ours(self, name: str) -> bool:
         """Whether the file is there, just as we wrote it."""
@@ -118,12 +114,6 @@ class ResultFolder:
         for leftover in self.path.glob(f"{self._ledger.name}-drafts-*"):
             shutil.rmtree(leftover, ignore_errors=True)
 
-    def _list(self, name: str, digest: str) -> None:
-        if digest:
-            self._hashes[name].add(digest)
-        else:
-            self._hashes.pop(name, None)
-
     def _record(self, hashes: dict[str, str], finished: bool = False) -> None:
         if _size(self._ledger) != self._ledger_size:
             raise ViconError(f"Another command is writing to {self.path}. Give each its own --out.")
@@ -138,7 +128,7 @@ class ResultFolder:
         self._adopted.clear()
         self.unfinished = not finished
         for name, digest in hashes.items():
-            self._list(name, digest)
+            self._hashes[name].add(digest)
 
     def _move_in(self, draft: Path, name: str) -> None:
         target = self.path / name

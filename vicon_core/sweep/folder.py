@@ -38,9 +38,8 @@ class SweepFolder:
         self._journal = path / _JOURNAL
         self._first_seed = sweep.trials[0].experiment.seed
         trials = {trial.id: trial for trial in sweep.trials}
-        earlier = (
-            journal.trial_ids(self._journal) | self._saved_table().rows.keys() if path.is_dir() else set()
-        )
+        saved = self._saved_table()
+        earlier = journal.trial_ids(self._journal) | saved.rows.keys()
         same = bool(earlier) and earlier <= trials.keys()
         if earlier and not (same or force):
             raise ViconError(f"{self.table} is from another sweep. Choose another --out, or add --force.")
@@ -48,8 +47,9 @@ class SweepFolder:
         if not self._files.has_ledger and earlier and (path / SUMMARY).is_file():
             self._files.adopt(SUMMARY)
         if not same or (force and not self._files.unfinished):
+            if saved.heading[-1:] != ["trial"] or not self._files.is_ours(TABLE):
+                self._files.set_aside(TABLE)
             self._files.clear()
-            self._files.set_aside(TABLE)
             self._journal.unlink(missing_ok=True)
         self._files.begin()
         self.outcomes = journal.read(self._journal, trials)
@@ -123,14 +123,11 @@ class SweepFolder:
     def _write_over_table(self, rows: list[list[Any]]) -> None:
         content = self._table_bytes()
         saved = _parsed(content)
-        merged = saved.added_to(rows)
-        all_carried_over = not saved.has_other_rows and saved.rows.keys() <= {row[-1] for row in rows}
-        if content and all_carried_over:
+        if content and saved.fits_in(rows):
             self._files.adopt(TABLE)
+        encoding = "utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"
         with self._files.adding() as drafts:
-            write_csv(drafts / TABLE, merged, "utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8")
-        if len(merged[0]) > len(rows[0]):
-            self._files.disown(TABLE)
+            write_csv(drafts / TABLE, saved.added_to(rows), encoding)
 
 
 def _parsed(content: bytes) -> SavedTable:

@@ -39,7 +39,10 @@ def read(path: Path, trials: Mapping[str, Trial]) -> list[Outcome]:
 
 
 def _lines(path: Path) -> Iterator[tuple[str, str]]:
-    with suppress(FileNotFoundError), path.open(encoding="utf-8", errors="replace") as stream:
+    with (
+        suppress(FileNotFoundError, NotADirectoryError),
+        path.open(encoding="utf-8", errors="replace") as stream,
+    ):
         for line in stream:
             trial_id, _, text = line.partition(" ")
             if text:

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..analysis.glossary import MEASURES
-
 _TRIAL_ID = re.compile(r"t[0-9a-f]{15}")
 
 
@@ -44,10 +42,19 @@ class SavedTable:
                     return cls(heading, by_id, len(by_id) + 1 < len(lines))
         return cls([], {}, bool(text.strip()))
 
+    def fits_in(self, table: Sequence[Sequence[Any]]) -> bool:
+        """Whether `added_to` would lose nothing of the user's, even a remark in the column for errors."""
+        errors = {trial_id: error for *_, error, trial_id in table[1:]}
+        columns = [column for column, name in enumerate(self.heading) if _plain_name(name) == "error"]
+        return not self.has_other_rows and all(
+            trial_id in errors and all(row[column].strip() in ("", errors[trial_id]) for column in columns)
+            for trial_id, row in self.rows.items()
+        )
+
     def added_to(self, table: Sequence[Sequence[Any]]) -> list[list[Any]]:
         """A sweep's new table, followed by this one's added columns."""
         heading, *rows = table
-        ours = {*map(_plain_name, heading), *MEASURES}
+        ours = set(map(_plain_name, heading))
         added = [
             column
             for column, name in enumerate(self.heading)

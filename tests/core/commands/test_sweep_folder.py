@@ -89,9 +89,10 @@ def test_notes_survive_and_a_spreadsheets_rounding_does_not(vicon, trained_now, 
     assert "note" not in rows()[0]
 
 
-def test_a_table_with_rows_of_the_users_own_is_kept(vicon):
+@pytest.mark.parametrize(("old", "new"), [(b"trial\r\n", b"trial\r\nmean,,0.2\r\n"), (b",,t", b",odd,t")])
+def test_a_table_with_other_remarks_is_kept(vicon, old, new):
     vicon(f"{SWEEP} 1")
-    TABLE.write_bytes(edited := TABLE.read_bytes() + b"mean,,0.2\r\n")
+    TABLE.write_bytes(edited := TABLE.read_bytes().replace(old, new))
     assert "sweep-yours.csv" in vicon(f"{SWEEP} 2")[2]
     assert (Path("out/sweep-yours.csv").read_bytes(), len(rows())) == (edited, 4)
 
