@@ -37,6 +37,9 @@ def main(options: Namespace) -> None:
 
     contents = [as_asked(each.content) for _, each in opened]
     note_idle([content for content in contents if isinstance(content, Experiment)], changes)
+    if options.view:  # A wrong name should not have to wait for the training.
+        starts = [each.stopping_at(0) if isinstance(each, Experiment) else each for each in contents]
+        refuse_unknown([options.view], compare(starts).views, "view")
     folder = ResultFolder(options.out, "compare", note)
     folder.require_free([_TABLE, _FIGURE], options.force)
     comparison = compare(contents, names=[each.name for _, each in opened])

@@ -111,6 +111,7 @@ def test_nothing_is_overwritten_without_force(vicon):
         ("sweep stripes-1d --vary leakage_sigma=1,5,2,5 --out a", "semicolons"),
         ("sweep --vary step=0.1 --out a", "Name a preset"),
         ("compare stripes-1d stripes2d --out a", "Did you mean 'stripes-2d'"),
+        ("compare stripes-1d --view feilds --out a", "Did you mean 'fields'"),
         ("compare stripes-1d pca --set stepp=1 --out a", "Did you mean 'step'"),
     ],
 )
