@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .comparison import compare
+    from .composition import Composition, SweepCell, ViewCell
     from .errors import ViconError
     from .experiment import Experiment
-    from .export.composition import Composition, SweepCell, ViewCell
     from .export.figure import save_figure
     from .inputs.files import load_images
     from .simulation import Simulation
@@ -36,9 +36,9 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Composition": "export.composition",
-    "SweepCell": "export.composition",
-    "ViewCell": "export.composition",
+    "Composition": "composition",
+    "SweepCell": "composition",
+    "ViewCell": "composition",
     "Experiment": "experiment",
     "Scene": "views",
     "Simulation": "simulation",

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import model_validator
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QDialog, QFrame, QLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from vicon_core.errors import ViconError
 from vicon_core.export.style import FigureStyle
@@ -17,6 +17,7 @@ from ...controls.forms import Form
 from ...controls.layout import box
 from ...controls.widgets import button, plain_label, problem_label
 from ...workspace.session import Session
+from .controls import scrolled, show_if_empty
 from .preview import MakePlot, Preview, Proof
 
 _LENGTHS = ("width", "height", "font_size", "dpi")
@@ -50,17 +51,6 @@ class ColourLimits(Settings):
     def applied(self, plot: Plot) -> Plot:
         """The plot with these limits, if they are locked."""
         return plot.with_limits((self.low, self.high)) if self.lock else plot
-
-
-def scrolled(*parts: QWidget | QLayout | None) -> QScrollArea:
-    """A column of controls, which scrolls if the screen is too low for it."""
-    content, area = QWidget(), QScrollArea(widgetResizable=True)
-    content.setLayout(box(*parts))
-    content.layout().setContentsMargins(0, 0, 6, 0)  # type: ignore[union-attr]
-    area.setWidget(content)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return area
 
 
 class FigureDialog(QDialog):
@@ -135,8 +125,7 @@ class FigureDialog(QDialog):
         self.summary.clear()
         if proof and not too_small:
             for key, value in proof.sizes.items():
-                for line in self.style_form.rows[key].editor.findChildren(QLineEdit):
-                    line.setPlaceholderText(f"{value:.0f} (automatic)")
+                show_if_empty(self.style_form, key, f"{value:.0f} (automatic)")
             self.summary.setText(
                 "{width:.0f} × {height:.0f} mm, {} × {} pixels".format(*proof.pixels, **proof.sizes)
             )

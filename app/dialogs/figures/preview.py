@@ -79,12 +79,15 @@ class Preview(QWidget):
     drawn = Signal(object)
     """A `Proof`, or the `ViconError` that prevented one."""
     panel_clicked = Signal(str)
+    panel_dropped = Signal(str, str)
+    """One panel was dragged onto another."""
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.proof: Proof | None = None
         self.placeholder = "Drawing…"
         self._jobs, self._marked = jobs, set[str]()
+        self._held = self._target = ""
         self._job: Job | None = None
         self._asked: tuple[MakePlot, FigureStyle] | None = None
         self._resized = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
@@ -158,14 +161,38 @@ class Preview(QWidget):
             painter.drawImage(self._paper(self.proof), self.proof.image)
             painter.setPen(QPen(self.palette().highlight(), 2))
             painter.drawRects(
-                [area.adjusted(-2, -2, 2, 2) for name, area in self.areas().items() if name in self._marked]
+                [
+                    area.adjusted(-2, -2, 2, 2)
+                    for name, area in self.areas().items()
+                    if name in {*self._marked, self._target}
+                ]
             )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._resized.start()
 
+    def _under(self, event: QMouseEvent) -> str:
+        near = (
+            name
+            for name, area in self.areas().items()
+            if area.adjusted(-6, -6, 6, 6).contains(event.position())
+        )
+        return next(near, "")
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for name, area in self.areas().items():
-            if area.adjusted(-6, -6, 6, 6).contains(event.position()):
-                self.panel_clicked.emit(name)
-                return
+        self._held = self._under(event)
+        if self._held:
+            self.panel_clicked.emit(self._held)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held in self._marked:
+            self._target = self._under(event)
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        target, self._target = self._under(event), ""
+        self.unsetCursor()
+        self.update()
+        if self._held and target not in ("", self._held):
+            self.panel_dropped.emit(self._held, target)

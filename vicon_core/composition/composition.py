@@ -1,26 +1,26 @@
 """Cells in order, and how they make one figure."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, product, repeat
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase
-from typing import Literal
+from typing import Literal, Self
 
-from ...errors import ViconError
-from ...experiment import Experiment
-from ...parameters import Settings, parameter, refuse_unknown
-from ...plots.combine import sharing_scales
-from ...plots.plot import Panel, Plot
-from ...progress import tracked
-from ...views import Scene
-from ..style import FigureStyle
+from pydantic import ValidationError
+
+from ..errors import ViconError
+from ..experiment import Experiment
+from ..export.style import FigureStyle
+from ..parameters import Settings, parameter, refuse_unknown
+from ..plots.combine import sharing_scales
+from ..plots.plot import Panel, Plot
+from ..progress import tracked
+from ..workspace import Project
 from .cells import Cell, ViewCell
-from .sources import Drawn, SceneAt, Sources
+from .sources import Drawn, Runs, Sources
 
-Runs = Mapping[str, Scene | Plot] | SceneAt | Sources
-"""Scenes of runs and plots of sweeps by id; or a function such as a project's `scene`."""
 MOST_CELLS = 1000
 
 
@@ -53,25 +53,33 @@ class Composition(Settings):
     )
     style: FigureStyle = FigureStyle(size="page", scale_bar=True, caption=False)
 
+    @classmethod
+    def kept_in(cls, project: Project) -> list[Self]:
+        """The figures that a project or a workspace keeps."""
+        try:
+            return [cls.model_validate(layout) for layout in project.layouts]
+        except ValidationError:
+            raise ViconError("The composed figures are damaged, or come from a later version.") from None
+
     @property
     def run_ids(self) -> set[str]:
         """The runs that it needs."""
         return {run for cell in self.cells for run in cell.runs}
 
-    def plot(self, runs: Runs) -> Plot:
+    def plot(self, runs: Runs | Sources) -> Plot:
         """The whole figure as one plot, which the window can show and `save_figure` can write."""
-        sources = _as_sources(runs)
+        sources = runs if isinstance(runs, Sources) else Sources(runs)
         return self._plot(self._parts(sources), sources)
 
-    def save(self, path: str | Path, runs: Runs) -> None:
+    def save(self, path: str | Path, runs: Runs | Sources) -> None:
         """Write a PNG, SVG or PDF. A PNG carries each run's experiment, up to the last moment shown."""
-        from ..figure import save_figure
+        from ..export.figure import save_figure
 
-        sources = _as_sources(runs)
+        sources = runs if isinstance(runs, Sources) else Sources(runs)
         parts = self._parts(sources)
         shown = _last_shown(parts)
         named = {name: shown[run] for run, name in sources.names(shown).items()}
-        carried = next(iter(shown.values())) if len(shown) == 1 else named
+        carried = next(iter(shown.values())) if len(shown) == len(self.run_ids) == 1 else named
         save_figure(self._plot(parts, sources), path, carried, **dict(self.style))
 
     def _parts(self, sources: Sources) -> list[_Part]:
@@ -101,12 +109,6 @@ class Composition(Settings):
         )
         plot = Plot(self.name, panels, caption, self.columns)
         return sharing_scales(plot) if self.shared_keys else plot
-
-
-def _as_sources(runs: Runs) -> Sources:
-    if isinstance(runs, Mapping):
-        return Sources.of(runs)
-    return runs if isinstance(runs, Sources) else Sources(runs)
 
 
 def _letters(alphabet: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from ...parameters import Pair, Settings, parameter
+from ..parameters import Pair, Settings, parameter
 
 _MOST_SPAN = 12
 
@@ -43,14 +43,12 @@ class ViewCell(Placing):
 
 
 class SweepCell(Placing):
-    """A measure against what was varied, in the sweep with the id `sweep`."""
+    """A measure against what differs between runs, such as those of a sweep."""
 
     kind: Literal["sweep"] = "sweep"
-    sweep: str
+    runs: tuple[str, ...] = Field(min_length=1)
     measure: str = ""
-    """By default, the one that the sweep leads with."""
-    runs: tuple[str, ...] = ()
-    """The ids of the sweep's runs, which a workspace then keeps."""
+    """By default, the one that a sweep would lead with."""
 
 
 Cell = ViewCell | SweepCell

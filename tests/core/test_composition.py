@@ -3,8 +3,8 @@ import pytest
 from PIL import Image
 
 from tests.support import SMALL
-from vicon_core import Experiment, Scene, Simulation, Sweep, ViconError
-from vicon_core.export.composition import Composition, Sources, SweepCell, ViewCell
+from vicon_core import Experiment, Scene, Simulation, ViconError, Workspace, load_project
+from vicon_core.composition import Composition, Sources, SweepCell, ViewCell
 from vicon_core.export.style import FigureStyle
 from vicon_core.storage import load_experiment
 
@@ -25,7 +25,7 @@ def panels_of(scenes, *cells, **how):
 
 def test_it_survives_json(scenes):
     cell = stripes("n3", moment=9, options={"stripes": "binary"}, selection=(1, 2), title="砂 $x$", columns=2)
-    figure = Composition(cells=[cell, SweepCell(sweep="s", runs=["n5"])], style=FigureStyle(size="slide"))
+    figure = Composition(cells=[cell, SweepCell(runs=["n5"])], style=FigureStyle(size="slide"))
     assert Composition.model_validate_json(figure.model_dump_json()) == figure
     assert figure.run_ids == {"n3", "n5"}
 
@@ -52,19 +52,31 @@ def test_a_moment_shows_the_run_as_it_then_was_on_a_shared_scale_or_its_own(scen
 
 
 def test_curves_of_several_runs_overlay_beside_a_sweeps_plot(scenes):
-    sweep = Sweep(SMALL["line"], {"neighbourhood": [3, 5]})
-    summary = sweep.summary(list(sweep.run()), "wavelength")
-    cells = ViewCell(run="n3", view="ocularity", compared_with=["n5"]), SweepCell(sweep="s", rows=2)
-    curves, swept = panels_of(scenes | {"s": summary}, *cells)
+    overlaid = ViewCell(run="n3", view="ocularity", compared_with=["n5"])
+    curves, swept = panels_of(scenes, overlaid, SweepCell(runs=["n5", "n3"], measure="explained"))
     assert {"neighbourhood 3: left eye", "neighbourhood 5: left eye"} <= {
         c.label for c in curves.layers.values()
     }
-    assert (swept.letter, swept.span, swept.layers) == ("b", (2, 1), summary.panels["summary"].layers)
+    measured = swept.layers["measured"]
+    assert list(measured.x) == [3, 5]
+    assert list(measured.y) == [scene.measures()["explained"] for scene in scenes.values()]
+
+
+def test_a_workspace_keeps_a_figure_and_draws_it_with_the_users_names(scenes, tmp_path):
+    with Workspace(tmp_path) as workspace:
+        ids = [workspace.add(scenes["n3"], "Narrow"), workspace.add(scenes["n5"])]
+        figure = Composition(cells=[*map(stripes, ids), SweepCell(runs=ids, measure="explained")])
+        workspace.set_layouts([figure.model_dump(mode="json")])
+        workspace.delete(*ids)
+    project = load_project(tmp_path)
+    assert Composition.kept_in(project) == [figure]
+    titles = [panel.title for panel in figure.plot(project).panels.values()]
+    assert titles == ["Narrow", "neighbourhood 5", "Explained against neighbourhood"]
 
 
 def test_a_change_of_layout_asks_for_no_run_again(scenes):
     asked = []
-    sources = Sources(lambda run, moment: asked.append(run) or scenes[run])
+    sources = Sources(lambda run: asked.append(run) or scenes[run])
     for title in ("one", "two"):
         Composition(cells=[stripes("n3", title=title), stripes("n5", columns=len(asked) + 1)]).plot(sources)
     assert asked == ["n3", "n5"]
@@ -88,7 +100,7 @@ def test_a_png_carries_what_it_shows(scenes, tmp_path):
     [
         ([], "from 1 to 1,000 panels"),
         ([stripes("gone")], "Item 1 .* Unknown run 'gone'"),
-        ([stripes("n3"), SweepCell(sweep="s")], "Item 2 .* no sweep 's'"),
+        ([stripes("n3"), SweepCell(runs=["n3", "n5"], measure="wavelenght")], "Item 2 .* 'wavelength'"),
         ([stripes("n3", moment=601)], "from 0 to 600, not 601"),
         ([stripes("n3", panel="stripe")], "Did you mean 'stripes'"),
         ([ViewCell(run="n3", view="strips")], "Did you mean 'stripes'"),

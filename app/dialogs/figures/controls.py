@@ -1,0 +1,40 @@
+"""Small controls that the figure dialogs share."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QComboBox, QLayout, QLineEdit, QScrollArea, QToolButton, QWidget
+
+from ...controls.forms import Form
+from ...controls.layout import box, scrolling
+from ...controls.theme import icon
+from ...controls.widgets import describe
+
+
+def scrolled(*parts: QWidget | QLayout | None, margin: int = 0) -> QScrollArea:
+    """A column of controls, which scrolls if the screen is too low for it."""
+    content = QWidget()
+    content.setLayout(box(*parts, margin=margin))
+    return scrolling(content)
+
+
+def narrow_menu(name: str, help: str) -> QComboBox:
+    """A menu that long entries do not widen."""
+    menu = QComboBox(minimumContentsLength=8, maxVisibleItems=24)
+    menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    describe(menu, name, help)
+    return menu
+
+
+def tool(name: str, help: str, icon_name: str, clicked: Callable[[], object]) -> QToolButton:
+    """A small button that shows only its icon."""
+    made = QToolButton(autoRaise=True)
+    made.setIcon(icon(icon_name))
+    describe(made, name, help)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def show_if_empty(form: Form, key: str, text: str) -> None:
+    """Say, in grey, what a field means while nothing is typed in it."""
+    for line in form.rows[key].editor.findChildren(QLineEdit):
+        line.setPlaceholderText(text)

@@ -1,0 +1,59 @@
+"""The workspace's runs and sweeps, as a list to choose from."""
+
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QIcon, QPixmap
+
+from vicon_core.workspace import Project, RunRecord
+
+from ...controls.theme import icon
+
+
+def full_name(record: RunRecord) -> str:
+    """A run's name; and its preset's, if the name only says how it differs from that."""
+    return record.name if record.given_name or not record.difference else f"{record.title}: {record.name}"
+
+
+def thumbnail(project: Project, run: str) -> QIcon:
+    """A run's main map, or a blank if it has none yet."""
+    picture = QPixmap()
+    picture.loadFromData(project.thumbnail(run))
+    return QIcon(picture)
+
+
+class Entry(NamedTuple):
+    """One line: a run, or all the runs of a sweep."""
+
+    text: str
+    runs: tuple[str, ...]
+
+
+class RunList(QAbstractListModel):
+    """Sweeps, and then runs, the newest first. A thumbnail is read only when its line shows."""
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self._project, records = project, project.runs
+        self.entries = [
+            Entry(f"{sweep.name} ({len(runs):,} runs)", runs)
+            for sweep in reversed(project.sweeps)
+            if len(runs := tuple(record.id for record in records if record.sweep == sweep.id)) > 1
+        ]
+        self.entries += [Entry(full_name(record), (record.id,)) for record in reversed(records)]
+        self._icons: dict[int, QIcon] = {}
+
+    def rowCount(self, parent: QModelIndex | QPersistentModelIndex | None = None) -> int:
+        return len(self.entries)
+
+    def data(
+        self, index: QModelIndex | QPersistentModelIndex, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        text, runs = self.entries[index.row()]
+        if role != Qt.ItemDataRole.DecorationRole:
+            return text if role == Qt.ItemDataRole.DisplayRole else None
+        if index.row() not in self._icons:
+            self._icons[index.row()] = (
+                icon("view-grid") if len(runs) > 1 else thumbnail(self._project, runs[0])
+            )
+        return self._icons[index.row()]

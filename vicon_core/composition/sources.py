@@ -1,0 +1,104 @@
+"""Draws cells from the runs and sweeps that they name."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from ..errors import ViconError
+from ..experiment import Experiment
+from ..export.development import moment_phrase
+from ..naming import distinguishing_names, numbered_if_alike
+from ..parameters import refuse_unknown
+from ..plots.overlay import compared
+from ..plots.plot import Plot
+from ..progress import report, tracked
+from ..simulation import Simulation
+from ..sweep import summary_of_runs
+from ..views import Scene, ViewState
+from ..workspace import Project
+from .cells import Cell, Placing, SweepCell, ViewCell
+
+Runs = Project | Mapping[str, Scene] | Callable[[str], Scene]
+"""A project or a workspace; or else scenes by id, as a dictionary or as a function."""
+_REMEMBERED = 256
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """What a cell shows, with each run's experiment as trained up to then, by id."""
+
+    plot: Plot
+    experiments: Mapping[str, Experiment] = field(default_factory=dict)
+    when: str = ""
+
+
+def _content(cell: Cell) -> str:
+    return cell.model_dump_json(exclude=set(Placing.model_fields))
+
+
+class Sources:
+    """The runs that a figure draws on. It remembers what it has drawn, so a change of layout costs little."""
+
+    def __init__(self, runs: Runs) -> None:
+        self._runs = runs
+        self._drawn: dict[str, Drawn] = {}
+
+    def _scene(self, run: str, moment: int | None = None) -> Scene:
+        if isinstance(self._runs, Project):
+            return self._runs.scene(run, moment)
+        if isinstance(self._runs, Mapping):
+            refuse_unknown([run], self._runs, "run")
+        scene = self._runs[run] if isinstance(self._runs, Mapping) else self._runs(run)
+        if moment is None or moment == scene.snapshot.count:
+            return scene
+        simulation, count = Simulation(scene.run, model=scene.model), min(moment, scene.run.latest.count)
+        while not simulation.approach(count):
+            report("Replaying", simulation.count / max(count, 1))
+        return Scene.of(simulation)
+
+    def _result(self, run: str) -> tuple[Experiment, Mapping[str, float]]:
+        """A run's experiment and measures, if possible without opening the run."""
+        if isinstance(self._runs, Project) and (record := self._runs.record(run)).measured_at == record.count:
+            return self._runs.experiment(run).stopping_at(record.count), record.measures
+        scene = self._scene(run)
+        return scene.experiment, scene.measures()
+
+    def names(self, experiments: Mapping[str, Experiment]) -> dict[str, str]:
+        """A name for each of these runs, by id: what the user called it, or else how it differs."""
+        names = distinguishing_names(list(experiments.values()))
+        if isinstance(self._runs, Project):
+            given = (self._runs.record(run).given_name for run in experiments)
+            names = numbered_if_alike([own or other for own, other in zip(given, names, strict=True)])
+        return dict(zip(experiments, names, strict=True))
+
+    def remembered(self, cell: Cell) -> Drawn | None:
+        """What `drawn` would give, if that takes no work."""
+        return self._drawn.get(_content(cell))
+
+    def drawn(self, cell: Cell) -> Drawn:
+        """The whole plot behind a cell, whichever panel of it the cell takes."""
+        key = _content(cell)
+        if not (drawn := self._drawn.get(key)):
+            drawn = self._sweep(cell) if isinstance(cell, SweepCell) else self._view(cell)
+        self._drawn.pop(key, None)
+        self._drawn[key] = drawn
+        for stale in list(self._drawn)[:-_REMEMBERED]:
+            self._drawn.pop(stale, None)
+        return drawn
+
+    def _sweep(self, cell: SweepCell) -> Drawn:
+        experiments, measures = zip(*map(self._result, tracked(cell.runs, "Measuring")), strict=True)
+        return Drawn(summary_of_runs(experiments, measures, cell.measure))
+
+    def _view(self, cell: ViewCell) -> Drawn:
+        state = ViewState(selection=cell.selection, probe_at=cell.probe_at)
+        plots, experiments, moments = [], {}, []
+        for run in cell.runs:
+            scene = self._scene(run, cell.moment)
+            count = scene.snapshot.count
+            if cell.moment not in (None, count):
+                raise ViconError(f"Its run has inputs from 0 to {count:,}, not {cell.moment:,}.")
+            plots.append(replace(scene, state=state).plot(cell.view, **cell.options))
+            experiments[run] = scene.experiment.stopping_at(count)
+            moments.append(moment_phrase(scene.run.experiment, count))
+        plot = compared(dict(zip(self.names(experiments).values(), plots, strict=True)))
+        return Drawn(plot, experiments, moments[0] if len(set(moments)) == 1 else f"{count:,} inputs")
