@@ -1,5 +1,6 @@
 """Draws cells from the runs and sweeps that they name."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -65,6 +66,12 @@ class Sources:
     def names(self, experiments: Mapping[str, Experiment]) -> dict[str, str]:
         """A name for each of these runs, by id: what the user called it, or else how it differs."""
         names = distinguishing_names(list(experiments.values()))
+        # Where the runs of only one preset differ among themselves, its title would just lengthen their names.
+        repeated = [
+            title for title, count in Counter(e.title for e in experiments.values()).items() if count > 1
+        ]
+        if len(repeated) == 1:
+            names = [name.removeprefix(f"{repeated[0]}: ") for name in names]
         if isinstance(self._runs, Project):
             given = (self._runs.record(run).given_name for run in experiments)
             names = numbered_if_alike([own or other for own, other in zip(given, names, strict=True)])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Any
 
-from PySide6.QtCore import QItemSelectionModel, QSize, Signal
+from PySide6.QtCore import QItemSelectionModel, QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QListView, QWidget
 
 from vicon_core.composition import Cell, SweepCell, ViewCell
@@ -46,8 +46,9 @@ class Adder(QWidget):
         self._scene: Scene | None = None
         self.model = RunList(project, self)
         self.list = QListView(uniformItemSizes=True)
-        self.list.setIconSize(QSize(28, 28))
+        self.list.setIconSize(QSize(36, 36))
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setModel(self.model)
         describe(self.list, "Runs", "Choose one run, or several with Ctrl or Shift.")
         self.views = narrow_menu("View", "What to show of each run.")
@@ -56,8 +57,8 @@ class Adder(QWidget):
         self.stages_button = button(
             "Stages", "Fill in moments that follow the run's stages.", self._fill_moments
         )
-        self.overlay = QCheckBox("Compare the runs in one item")
-        describe(self.overlay, self.overlay.text(), "Their curves go on one pair of axes.")
+        self.overlay = QCheckBox("Overlay their curves")
+        describe(self.overlay, self.overlay.text(), "Draw the runs' curves on one pair of axes.")
         self.problem = problem_label()
         self.add_button = button(
             "Add to the Figure", "Put these at the end of the figure.", self._add, "plus"

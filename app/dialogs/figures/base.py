@@ -17,12 +17,12 @@ from ...controls.forms import Form
 from ...controls.layout import box
 from ...controls.widgets import button, plain_label, problem_label
 from ...workspace.session import Session
-from .controls import scrolled, show_if_empty
+from .controls import labels_of, line_up, scrolled, show_if_empty
 from .preview import MakePlot, Preview, Proof
 
 _LENGTHS = ("width", "height", "font_size", "dpi")
 _ROOMY = QSize(1240, 760)
-_COLUMN_CHARACTERS = 42
+_COLUMN_CHARACTERS = 50
 
 
 class FileFormat(Settings):
@@ -150,6 +150,7 @@ class ViewDialog(FigureDialog):
         self.scene, self.choices = session.scene, choices
         self.choice_form = Form(choices.parameters().values(), self.set_choice)
         self.limit_form = Form(ColourLimits.parameters().values(), self._set_limit)
+        line_up(*labels_of(self.choice_form, self.style_form, self.limit_form))
         self.lay_out(
             scrolled(*above, self.choice_form, self.style_form, self.limit_form, *([] if above else [None]))
         )

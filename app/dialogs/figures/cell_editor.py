@@ -17,7 +17,7 @@ from vicon_core.workspace import Project
 from ...controls.forms import Form
 from ...controls.layout import box
 from .adder import WithScene
-from .controls import narrow_menu, show_if_empty
+from .controls import labels_of, line_up, narrow_menu, show_if_empty
 from .moments import read_moments
 
 
@@ -60,6 +60,7 @@ class CellEditor(QWidget):
         self._options_kind: type | None = None
         self._column = box(self._menu_rows, self.form, self.options)
         self.setLayout(self._column)
+        line_up(*map(self._menu_rows.labelForField, self.menus.values()), *labels_of(self.form))
 
     def show_cells(self, cells: Sequence[Cell], title: str, panels: Mapping[str, str]) -> None:
         """`title` is the first one's as drawn, and `panels` has the titles of its view's panels, by name."""
@@ -102,6 +103,7 @@ class CellEditor(QWidget):
             self.options.deleteLater()
             self.options = Form(kind.parameters().values() if kind else [], self._set_option)
             self._column.addWidget(self.options)
+            line_up(*labels_of(self.options))
         if kind:
             chosen = kind.checked(
                 {key: value for key, value in cell.options.items() if key in kind.model_fields}

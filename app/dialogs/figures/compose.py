@@ -23,9 +23,8 @@ from .. import ask
 from .adder import Adder
 from .arranger import Arranger
 from .base import FigureDialog, FileFormat
-from .controls import narrow_menu, scrolled, show_if_empty, tool
+from .controls import labels_of, line_up, narrow_menu, scrolled, show_if_empty, tool
 from .preview import MakePlot, watched
-from .run_list import full_name
 
 _HINT = "Choose runs and a view on the left, and add them to the figure."
 
@@ -69,6 +68,7 @@ class ComposeDialog(FigureDialog):
         self.figure_form = Form([replace(p, low=None) for p in Composition.parameters().values()], self._set)
         show_if_empty(self.figure_form, "columns", "automatic")
         self.format_form = Form(FileFormat.parameters().values(), self._set_format)
+        line_up(*labels_of(self.figure_form, self.style_form))
         self.tabs = QTabWidget()
         self.tabs.addTab(self.adder, "&Add")
         self.tabs.addTab(scrolling(self.arranger), "&Panels")
@@ -181,7 +181,7 @@ class ComposeDialog(FigureDialog):
                 )
                 labels.append(f"{letters}   {first.title}{'' if first is last else ', …'}".strip())
             else:
-                labels.append(f"{number + 1}   {full_name(self._workspace.record(cell.runs[0]))}")
+                labels.append(f"{number + 1}   {self._workspace.record(cell.runs[0]).name}")
         self.arranger.show_labels(labels)
         self._show_chosen()
 

@@ -9,6 +9,8 @@ from ...controls.layout import box, scrolling
 from ...controls.theme import icon
 from ...controls.widgets import describe
 
+_LONG_LABEL = "Share colour bars"
+
 
 def scrolled(*parts: QWidget | QLayout | None, margin: int = 0) -> QScrollArea:
     """A column of controls, which scrolls if the screen is too low for it."""
@@ -38,3 +40,14 @@ def show_if_empty(form: Form, key: str, text: str) -> None:
     """Say, in grey, what a field means while nothing is typed in it."""
     for line in form.rows[key].editor.findChildren(QLineEdit):
         line.setPlaceholderText(text)
+
+
+def line_up(*labels: QWidget) -> None:
+    """Give the labels of forms that stand one above another the same width."""
+    for label in labels:
+        label.setMinimumWidth(label.fontMetrics().horizontalAdvance(_LONG_LABEL))
+
+
+def labels_of(*forms: Form) -> list[QWidget]:
+    """Every label in these forms."""
+    return [row.label for form in forms for row in form.rows.values()]

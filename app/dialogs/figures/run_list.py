@@ -10,9 +10,9 @@ from vicon_core.workspace import Project, RunRecord
 from ...controls.theme import icon
 
 
-def full_name(record: RunRecord) -> str:
-    """A run's name; and its preset's, if the name only says how it differs from that."""
-    return record.name if record.given_name or not record.difference else f"{record.title}: {record.name}"
+def _two_lines(record: RunRecord) -> str:
+    about = [record.title] * (record.name != record.title)
+    return f"{record.name}\n{', '.join([*about, f'{record.count:,} inputs'])}"
 
 
 def thumbnail(project: Project, run: str) -> QIcon:
@@ -36,11 +36,11 @@ class RunList(QAbstractListModel):
         super().__init__(parent)
         self._project, records = project, project.runs
         self.entries = [
-            Entry(f"{sweep.name} ({len(runs):,} runs)", runs)
+            Entry(f"{sweep.name}\nA sweep of {len(runs):,} runs", runs)
             for sweep in reversed(project.sweeps)
             if len(runs := tuple(record.id for record in records if record.sweep == sweep.id)) > 1
         ]
-        self.entries += [Entry(full_name(record), (record.id,)) for record in reversed(records)]
+        self.entries += [Entry(_two_lines(record), (record.id,)) for record in reversed(records)]
         self._icons: dict[int, QIcon] = {}
 
     def rowCount(self, parent: QModelIndex | QPersistentModelIndex | None = None) -> int:

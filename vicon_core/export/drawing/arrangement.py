@@ -168,8 +168,9 @@ class Arrangement:
 
     def _heading_room(self, place: Place) -> Box:
         (first, last), slot = self._ends(place), self._slot(place)
-        top = slot.top - self._above[place.row] - self._heading[place.row]
-        return Box(slot.left - self._left[first], top, slot.right + self._right[last], top)
+        bottom = slot.top - self._above[place.row]
+        top = bottom - self._heading[place.row]
+        return Box(slot.left - self._left[first], top, slot.right + self._right[last], bottom)
 
     def _key_marks(self, frame: _Frame, key: Key) -> list[Mark]:
         first, last = (frame.grid.places[name] for name in (key.beside[0], key.beside[-1]))

@@ -61,7 +61,7 @@ def _x_labels(panel: Panel, area: Box, em: float) -> list[Text]:
 
     if not panel.x_ticks:
         whole = panel.space == "line" or (panel.image is not None and abs(high - low) >= 2)
-        most = min(area.width / (3 * em), 8)
+        most = min(area.width / (2.2 * em), 8)
         return fewest_apart(
             lambda n: labelled(linear_ticks((low, high), n, whole)), most, 0.6 * em, across=True
         )

@@ -10,7 +10,7 @@ from ...plots.plot import Curve, Image, Layer, Panel, Points, mark_size
 from ..style import FigureStyle
 from .axes import RULE, axes, on_page, scale_bar
 from .keys import DOT_SIZES, LINE_WIDTH, Entry, centred_within, legend, legend_width
-from .lettering import width_in_ems, wrapped
+from .lettering import LEADING, width_in_ems, wrapped
 from .marks import Bitmap, Box, Dots, Mark, Shade, Stroke, Text, around, separate, stacked
 
 # The least that can be read, in ems.
@@ -104,18 +104,25 @@ class PanelDrawing:
         return (width_in_ems(self.panel.letter, True) * _LETTER + 0.6) * self.em if self.panel.letter else 0
 
     def heading(self, room: Box, x: float) -> list[Mark]:
-        """The letter, the title and the legend, from the top of `room` down, centred on `x`."""
-        em, marks, top = self.em, list[Mark](), room.top
-        if self.panel.letter:
-            marks += [Text(self.panel.letter, room.left, top + 0.77 * em, _LETTER * em, "left", bold=True)]
-            # The title shares the letter's baseline.
-            top += 0.24 * em
-        beside = room._replace(left=room.left + self._indent)
+        """The letter at the top left of `room`. The title and the legend are centred on `x`, at its foot."""
+        letter = Text(
+            self.panel.letter, room.left, room.top + 0.77 * self.em, _LETTER * self.em, "left", bold=True
+        )
+        # At its highest, the title shares the letter's baseline.
+        highest = room.top + 0.24 * self.em * bool(self.panel.letter)
+        marks = self._title_and_legend(room, x, highest)
+        spare = room.bottom - around(room._replace(bottom=highest), marks).bottom
+        if spare > 0.2 * self.em:
+            marks = self._title_and_legend(room._replace(top=room.top + spare), x, highest + spare)
+        return [letter, *marks] if self.panel.letter else marks
+
+    def _title_and_legend(self, room: Box, x: float, top: float) -> list[Mark]:
+        em, beside = self.em, room._replace(left=room.left + self._indent)
         lines = wrapped(self.panel.title, beside.width / em, most_lines=4)
         width = max(map(width_in_ems, lines), default=0) * em
-        marks += stacked(lines, centred_within(beside, x, width) + width / 2, top, em)
-        below = around(room._replace(bottom=room.top), marks).bottom
-        return marks + legend(self.entries, room._replace(top=below), x, em)
+        title = stacked(lines, centred_within(beside, x, width) + width / 2, top, em)
+        below = max(top + LEADING * em * len(lines), room.top + 1.55 * em * bool(self.panel.letter))
+        return [*title, *legend(self.entries, room._replace(top=below), x, em)]
 
     def data(self, slot: Box) -> list[Mark]:
         """The layers, and a frame about an image."""
