@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from vicon_core.export.folder import paper_figure_paths, save_paper_figures
 from vicon_core.export.methods import methods
 from vicon_core.export.numbers import save_arrays, save_plot_csv
 
@@ -15,6 +16,7 @@ from ..dialogs.figures.export import ExportDialog
 from ..dialogs.figures.preview import as_qimage
 from ..panels.view_tabs import ViewTabs
 from ..workspace.session import Session
+from ..workspace.threads import Job
 from .menus import Command
 
 
@@ -36,6 +38,9 @@ class Exports:
                     self.numbers),
             Command("arrays", "export", "Export Arrays as NP&Z…", "Write the learnt arrays, for NumPy.",
                     self.arrays),
+            Command("paper", "export", "Export the Paper's Twelve &Figures…",
+                    "Train the VICON paper's networks, and write its figures to a folder.",
+                    self.paper_figures),
             Command("copy", "clipboard", "&Copy Figure",
                     "Put this view on the clipboard, as it would be exported.",
                     self.copy_figure, "Ctrl+C", "content-copy"),
@@ -55,6 +60,18 @@ class Exports:
     def development(self) -> None:
         if self._session.scene:
             DevelopmentDialog(self._window, self._session, self._key).open()
+
+    def paper_figures(self) -> None:
+        """Write the figures of the VICON paper, each from its own preset."""
+        folder = ask.folder(self._window, "Export the Paper's Figures to a Folder")
+        if not (folder and ask.may_overwrite(self._window, paths := paper_figure_paths(folder))):
+            return
+
+        def work(job: Job) -> None:
+            for number, _ in enumerate(save_paper_figures(folder), 1):
+                job.progress(number / len(paths))
+
+        self._session.export(folder, work)
 
     def copy_figure(self) -> None:
         if not self._session.scene:

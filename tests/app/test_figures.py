@@ -2,6 +2,8 @@ import pytest
 from PIL import Image
 
 from tests.support import SMALL
+from vicon_app.dialogs.ask import Button
+from vicon_core.export import folder
 from vicon_core.storage import load_experiment
 
 
@@ -45,3 +47,16 @@ def test_development_exports_in_each_form(app, tmp_path):
     assert [load_experiment(path).updates for path in written[2:]] == [0, 600, 200]
     with Image.open(tmp_path / "c-000.png") as frame:
         assert frame.size == pytest.approx((1920 / 4, 1080 / 4))
+
+
+def test_the_papers_figures_are_a_command_that_asks_before_overwriting(app, tmp_path, monkeypatch):
+    monkeypatch.setattr(folder, "PAPER_FIGURES", dict(list(folder.PAPER_FIGURES.items())[3:4]))
+    path = tmp_path / "figure-04-stripes-1d.png"
+    path.write_text("mine")
+    app.answers += [Button.Cancel, Button.Yes]
+    app.do("paper", tmp_path)
+    app.settle()
+    assert path.read_text() == "mine"
+    app.do("paper", tmp_path)
+    app.settle()
+    assert load_experiment(path).preset_name == "stripes-1d"

@@ -66,10 +66,9 @@ class Sources:
     def names(self, experiments: Mapping[str, Experiment]) -> dict[str, str]:
         """A name for each of these runs, by id: what the user called it, or else how it differs."""
         names = distinguishing_names(list(experiments.values()))
-        # Where the runs of only one preset differ among themselves, its title would just lengthen their names.
-        repeated = [
-            title for title, count in Counter(e.title for e in experiments.values()).items() if count > 1
-        ]
+        # If only one preset has several runs here, its title would just lengthen their names.
+        titles = Counter(experiment.title for experiment in experiments.values())
+        repeated = [title for title, count in titles.items() if count > 1]
         if len(repeated) == 1:
             names = [name.removeprefix(f"{repeated[0]}: ") for name in names]
         if isinstance(self._runs, Project):

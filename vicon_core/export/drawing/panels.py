@@ -104,7 +104,7 @@ class PanelDrawing:
         return (width_in_ems(self.panel.letter, True) * _LETTER + 0.6) * self.em if self.panel.letter else 0
 
     def heading(self, room: Box, x: float) -> list[Mark]:
-        """The letter at the top left of `room`. The title and the legend are centred on `x`, at its foot."""
+        """The letter at the top left of `room`; the title and the legend at its foot, centred on `x`."""
         letter = Text(
             self.panel.letter, room.left, room.top + 0.77 * self.em, _LETTER * self.em, "left", bold=True
         )
