@@ -1,4 +1,4 @@
-"""Opens whatever a user may name as a run: a preset, an experiment or a saved run."""
+"""Opens whatever a user may name as a run: a preset, an experiment, a saved run or a project."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +8,7 @@ from .experiment import Experiment, preset_names
 from .inputs.picture import Picture
 from .run import Run
 from .storage import RUN_NAME, load_experiment, load_run
+from .workspace import PROJECT_SUFFIX, load_project
 
 
 class Opened(NamedTuple):
@@ -18,12 +19,19 @@ class Opened(NamedTuple):
 
 
 def open_source(source: str | Path, images: Sequence[Picture] = ()) -> list[Opened]:
-    """All that a preset's name or a path stands for. An experiment finds its images among `images` too."""
+    """All that a preset's name or a path stands for. An experiment finds its images among `images` too.
+
+    A project stands for its kept runs; or if it has none, for them all.
+    """
     if source in preset_names():
         return [Opened(Experiment.preset(str(source)))]
     path = Path(source).expanduser()
     if path.is_dir() and (path / RUN_NAME).is_file():
         path /= RUN_NAME
+    if path.suffix.lower() == PROJECT_SUFFIX:
+        project = load_project(path)
+        chosen = [record for record in project.runs if record.kept] or project.runs
+        return [Opened(project.load(record.id), record.given_name) for record in chosen]
     if path.suffix.lower() == ".vicon":
         return [Opened(load_run(path))]
     if path.suffix or path.is_file():

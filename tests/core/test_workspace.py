@@ -8,14 +8,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from tests.support import SMALL, assert_same_run, gravel
 from vicon_core import Experiment, Scene, Simulation, ViconError, Workspace, load_project, load_run
 from vicon_core.errors import MissingPluginError
 from vicon_core.inputs.picture import Picture
 from vicon_core.models import MODELS
+from vicon_core.sources import open_source
+from vicon_core.sweep.thumbnails import map_thumbnail
+from vicon_core.workspace import StoredSweep
 from vicon_core.workspace.records import difference_from_preset, new_id
-from vicon_core.workspace.sketches import main_panel
 from vicon_core.workspace.stores import InUseError
 
 MINE = Picture("D4.png", gravel(120).T)
@@ -79,7 +82,7 @@ def test_a_sketch_is_the_main_panel_and_needs_no_run(workspace, name):
     scene = Scene.of(Simulation(SMALL[name]).train())
     run_id = workspace.add(scene)
     (workspace.folder / "runs" / run_id / "latest.vicon").unlink()
-    sketch, panel = reopened(workspace).sketch(run_id), main_panel(scene)
+    sketch, panel = reopened(workspace).sketch(run_id).panel, map_thumbnail(scene)
     assert (sketch.title, sketch.ranges, list(sketch.layers)) == (
         panel.title,
         panel.ranges,
@@ -100,6 +103,7 @@ def test_a_project_is_one_file_with_no_paths(workspace, scenes, tmp_path):
     assert_same_run(project.load("=best"), scenes[0].run)
     assert ([record.id for record in project.runs], project.layouts) == ([kept], workspace.layouts)
     assert project.picture(*project.images[0].identity) == MINE
+    assert [opened.name for opened in open_source(tmp_path / "a.viconproj")] == ["=best"]
     assert os.fsencode(tmp_path) not in (tmp_path / "a.viconproj").read_bytes()
 
 
@@ -167,7 +171,7 @@ def test_a_full_disk_loses_nothing_and_the_write_is_tried_again(workspace, scene
 
 
 @pytest.mark.parametrize(
-    "part", ["record.json", "experiment.toml", "checkpoints.vicon", "sketch.npz", "latest.vicon"]
+    "part", ["record.json", "experiment.toml", "checkpoints.vicon", "sketch.json", "latest.vicon"]
 )
 def test_damage_to_one_file_of_a_run_leaves_its_experiment_and_the_other_runs(tmp_path, scenes, part):
     with Workspace(tmp_path) as workspace:
@@ -176,7 +180,7 @@ def test_damage_to_one_file_of_a_run_leaves_its_experiment_and_the_other_runs(tm
     with Workspace(tmp_path) as workspace:
         assert_same_run(workspace.load(sound), scenes[1].run)
         assert workspace.experiment(hurt) == scenes[0].run.experiment
-        assert workspace.sketch(hurt).image
+        assert workspace.sketch(hurt).panel.image
         if part == "latest.vicon":
             with pytest.raises(ViconError, match="is damaged"):
                 workspace.load(hurt)
@@ -225,3 +229,27 @@ def test_every_version_1_run_is_held_whole(workspace):
         assert_same_run(again, run)
         assert (again.experiment, len(again.checkpoints)) == (run.experiment, len(run.checkpoints))
     assert len(workspace.runs) >= 6
+
+
+def test_a_sweep_of_images_is_there_tomorrow_without_its_files_and_takes_more_seeds(tmp_path):
+    folder, base = tmp_path / "textures", SMALL["fast"].with_changes(updates=100)
+    folder.mkdir()
+    for number in (4, 10):
+        Image.fromarray(gravel()[number : number + 120, :120]).save(folder / f"D{number}.png")
+    with Workspace(tmp_path / "work") as workspace:
+        vary = {"image": folder, "field": "5:7:2"}
+        first = StoredSweep.begin(workspace, base, vary).train()
+        earlier = {record.id for record in workspace.runs}
+        sweep = StoredSweep.begin(workspace, base, vary, seeds=2).train()
+        assert (len(workspace.runs), len(earlier), len(workspace.sweeps)) == (8, 4, 1)
+        assert first.runs[2].name.startswith("D10, ")
+    shutil.rmtree(folder)
+    project = load_project(tmp_path / "work")
+    again = StoredSweep(project, sweep.record.id)
+    assert again.table() == sweep.table()
+    panels = again.maps(seed_number=1).panels
+    assert [bool(panel.image) for panel in panels.values()] == [True] * 6
+    run = project.load(again.run_shown(list(panels)[-1]).id)
+    experiment = run.experiment
+    assert (experiment.images[0].name, experiment.seed, experiment.model.field) == ("D10.png", 1, (7,))
+    assert_same_run(run, Simulation(experiment).train().run)

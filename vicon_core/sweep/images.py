@@ -1,7 +1,7 @@
 """A sweep's images, which stay in their files until a trial needs them."""
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -14,16 +14,15 @@ from ..progress import tracked, watching
 from .values import MOST_TRIALS
 
 
-class PictureInFile(Picture):
-    """Knows a picture's name, shape and hash, and reads its pixels again whenever they are wanted."""
+class UnreadPicture(Picture):
+    """Knows a picture's name, shape and hash. `read` gives an ordinary picture, whenever it is wanted."""
 
-    def __init__(self, picture: Picture, file: Path, within: Path | None) -> None:
-        super().__init__(picture.name, lambda: self.pixels)
+    def __init__(self, name: str, digest: str, shape: tuple[int, int], read: Callable[[], Picture]) -> None:
+        super().__init__(name, lambda: self.pixels)
         del self._source
-        self.digest = picture.digest
-        self._shape = picture.shape
-        self._file = file.absolute()
-        self._within = within and within.absolute()
+        self.digest = digest
+        self._shape = shape
+        self.read = read
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -35,23 +34,24 @@ class PictureInFile(Picture):
         """The pixels, which are not kept."""
         return self.read().pixels
 
-    def read(self) -> Picture:
-        """An ordinary picture, with its pixels in memory."""
-        changed = self._file.stat().st_mtime_ns if self._file.exists() else 0
-        picture = _pictures_in(self._file, self._within, changed).get(self.name)
-        if picture is None or picture.digest != self.digest:
-            raise ViconError(f"{self.name} has changed since the sweep began.")
-        return picture
+
+def read_again(name: str, digest: str, file: Path) -> Picture:
+    """The picture with this hash, from the file that held it."""
+    changed = file.stat().st_mtime_ns if file.exists() else 0
+    picture = _pictures_in(file, changed).get(digest)
+    if picture is None:
+        raise ViconError(f"{name} has changed since it was opened. Open it again.")
+    return picture if picture.name == name else Picture(name, picture.pixels)
 
 
 @lru_cache(maxsize=2)  # Trials take a stack's frames in turn, and should not decode it for each.
-def _pictures_in(file: Path, within: Path | None, changed: int) -> dict[str, Picture]:
-    return {picture.name: picture for picture in read_file(file, lambda _: None, within)}
+def _pictures_in(file: Path, changed: int) -> dict[str, Picture]:
+    return {picture.digest: picture for picture in read_file(file, lambda _: None)}
 
 
 def with_pixels(experiment: Experiment) -> Experiment:
     """The same experiment, no longer depending on any file."""
-    images = tuple(each.read() if isinstance(each, PictureInFile) else each for each in experiment.images)
+    images = tuple(each.read() if isinstance(each, UnreadPicture) else each for each in experiment.images)
     return experiment.model_copy(update={"images": images})
 
 
@@ -71,7 +71,11 @@ def each_picture(sources: Iterable[ImageSource], note: Report) -> Iterator[Pictu
 
 def _in_file(file: Path, within: Path | None, note: Report) -> list[Picture]:
     with watching(lambda task, share: None):
-        return [PictureInFile(picture, file, within) for picture in read_file(file, note, within)]
+        pictures = read_file(file, note, within)
+    return [
+        UnreadPicture(*each.identity, each.shape, partial(read_again, *each.identity, file.absolute()))
+        for each in pictures
+    ]
 
 
 def _in_folder(folder: Path, note: Report) -> Iterator[Picture]:

@@ -2,6 +2,7 @@
 
 from .project import PROJECT_SUFFIX, Project, load_project
 from .records import ImageRecord, RunRecord, SweepRecord
+from .sweeps import StoredSweep
 from .workspace import Workspace
 
 __all__ = [
@@ -9,6 +10,7 @@ __all__ = [
     "ImageRecord",
     "Project",
     "RunRecord",
+    "StoredSweep",
     "SweepRecord",
     "Workspace",
     "load_project",

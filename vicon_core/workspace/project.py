@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any, TypeVar
@@ -20,15 +21,15 @@ from ..inputs.bundled import bundled
 from ..inputs.picture import Picture
 from ..inputs.recording import Recording
 from ..parameters import refuse_unknown
-from ..plots.plot import Panel
 from ..progress import report, tracked
 from ..run import CHECKPOINT_BYTES, Run
 from ..simulation import Simulation, memory_needed
 from ..storage import read_run
+from ..sweep.images import UnreadPicture, read_again
 from ..views import Scene
 from . import records as files
 from .records import ImageRecord, RunRecord, SweepRecord, data_file, from_json, run_file, to_json
-from .sketches import main_panel, read_sketch
+from .sketches import Sketch
 from .stores import Archive, Folder, Store
 
 Kind = TypeVar("Kind")
@@ -49,12 +50,14 @@ class Project:
         self._guard = threading.RLock()
         self._arrays = WeakValueDictionary[str, np.ndarray]()
         self._scenes: dict[tuple[str, int], Scene] = {}
-        self.damaged: list[str] = []
-        """The lists and records that could not be read."""
+        self.damaged: set[str] = set()
+        """The files that could not be read."""
         version = self._read(files.MANIFEST, dict[str, Any], {}).get("version", files.VERSION)
         if version != files.VERSION:
             raise ViconError(f"It is in format {version}, from a later version. Update VICON Explorer.")
         self.images = self._read(files.IMAGES, tuple[ImageRecord, ...], ())
+        if isinstance(store, Archive):  # A file from someone else must not point at files here.
+            self.images = tuple(replace(image, path="") for image in self.images)
         self.sweeps = self._read(files.SWEEPS, tuple[SweepRecord, ...], ())
         self.layouts = self._read(files.FIGURES, tuple[dict[str, Any], ...], ())
         """The composed figures, as JSON."""
@@ -70,7 +73,7 @@ class Project:
         try:
             return from_json(kind, self._bytes(name))
         except (ValueError, OSError, zipfile.BadZipFile):
-            self.damaged.append(name)
+            self.damaged.add(name)
             return default
 
     def _read_record(self, run_id: str) -> RunRecord:
@@ -175,11 +178,19 @@ class Project:
         return data_file(digest) in self._store
 
     def picture(self, name: str, digest: str) -> Picture:
-        """An image that is held here; or with no digest, a bundled one."""
+        """An image that is held or listed here; or with no digest, a bundled one."""
+        if digest and not self.holds(digest):
+            for image in (each for each in self.images if each.digest == digest and each.path):
+                return read_again(name, digest, Path(image.path))
         picture = Picture(name, self._array(digest)) if digest else bundled(name)
         if not picture:
             raise ViconError(f"No image called {name} is bundled.")
         return picture
+
+    def unread(self, image: ImageRecord) -> Picture:
+        """A picture whose pixels are read only while they are wanted."""
+        read = partial(self.picture, *image.identity)
+        return UnreadPicture(*image.identity, image.shape, read) if image.digest else read()
 
     def _array(self, digest: str) -> np.ndarray:
         if (array := self._arrays.get(digest)) is not None:
@@ -189,7 +200,7 @@ class Project:
                 array = np.lib.format.read_array(stream, allow_pickle=False)
             if Recording("", array).digest == digest:
                 return self._arrays.setdefault(digest, array)
-        self.damaged.append(data_file(digest))
+        self.damaged.add(data_file(digest))
         raise ViconError("An image or recording that it needs is damaged. Open that file again to mend it.")
 
     def thumbnail(self, run: str) -> bytes:
@@ -201,18 +212,19 @@ class Project:
         return self._bytes_if_any(files.preview_file(image.digest))
 
     def _bytes_if_any(self, name: str) -> bytes:
-        with suppress(OSError, zipfile.BadZipFile):
-            return self._bytes(name)
-        return b""
+        try:
+            return self._bytes(name) if name in self._store else b""
+        except (OSError, zipfile.BadZipFile):
+            self.damaged.add(name)
+            return b""
 
-    def sketch(self, run: str) -> Panel | None:
-        """The run's main panel, if possible without opening the run."""
+    def sketch(self, run: str) -> Sketch:
+        """Small copies of the run's map and image, if possible without opening the run."""
         record = self.record(run)
         if record.measured_at == record.count:
-            # It is only a cache, and may be damaged or have been written by another release.
-            with suppress(Exception), self._store.open(run_file(record.id, files.SKETCH)) as stream:
-                return read_sketch(stream)
-        return main_panel(self.scene(record.id))
+            with suppress(Exception):  # It is only a cache, and another release may have written it.
+                return Sketch.from_json(self._bytes(run_file(record.id, files.SKETCH)))
+        return Sketch.of(self.scene(record.id), with_image=bool(record.sweep))
 
     def save_project(self, path: str | Path) -> None:
         """Write everything to one portable file, which holds no paths. `load_project` reads it."""
@@ -241,7 +253,7 @@ class Project:
     def _data_files(self, records: Sequence[RunRecord], images: Sequence[ImageRecord]) -> list[str]:
         """The files under data/ that these and the sweeps need. After damage, that may be any of them."""
         present = sorted(name for name in self._store.names() if files.DATA_FILE.fullmatch(name))
-        if any(record.data is None for record in records) or {files.IMAGES, files.SWEEPS} & {*self.damaged}:
+        if any(record.data is None for record in records) or {files.IMAGES, files.SWEEPS} & self.damaged:
             return present
         users: list[RunRecord | SweepRecord] = [*records, *self.sweeps]
         digests = {digest for user in users for digest in user.data or ()} | {each.digest for each in images}

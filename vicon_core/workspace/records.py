@@ -14,7 +14,7 @@ from ..experiment import Experiment
 from ..naming import distinguishing_names
 
 Kind = TypeVar("Kind")
-Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Digest = Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{64})?$")]
 
 FORMAT = "vicon-workspace"
 VERSION = 1
@@ -31,7 +31,7 @@ EXPERIMENT = "experiment.toml"
 LATEST = "latest.vicon"
 CHECKPOINTS = "checkpoints.vicon"
 THUMBNAIL = "thumbnail.png"
-SKETCH = "sketch.npz"
+SKETCH = "sketch.json"
 RUN_FILES = (EXPERIMENT, LATEST, CHECKPOINTS, THUMBNAIL, SKETCH, RECORD)
 
 ID = re.compile(r"\b[0-9a-f]{12}\b")
@@ -78,7 +78,8 @@ class RunRecord:
     kept: bool = False
     deleted: bool = False
     sweep: str = ""
-    trial: str = ""
+    trial: int = 0
+    """Its place among that sweep's trials."""
     made: float = 0
     used: float = 0
     count: int = 0
@@ -111,6 +112,7 @@ class ImageRecord:
 
     name: str
     digest: Digest
+    """Empty for a bundled image."""
     shape: tuple[int, int]
     path: str = ""
 
@@ -131,8 +133,9 @@ class SweepRecord:
     made: float = 0
     experiment: str = ""
     """The experiment that is varied, as text."""
-    vary: dict[str, list[str]] = field(default_factory=dict)
-    """Each varied key's values, as text. An image is its digest, a space and its name."""
+    vary: dict[str, list[Any]] = field(default_factory=dict)
+    images: tuple[ImageRecord, ...] = ()
+    """The images that are varied."""
     seeds: int = 1
     data: tuple[Digest, ...] = ()
     """The digests of the images and recordings that it needs."""

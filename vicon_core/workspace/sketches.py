@@ -1,107 +1,69 @@
-"""A run's main panel, kept so that lists and contact sheets need not open the run."""
+"""Small copies of a run's map and image, kept so that lists and contact sheets need not open the run."""
 
 import io
 import json
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
-from typing import IO, Any, get_args
+from typing import NamedTuple, Self
 
 import numpy as np
-from PIL import Image as Raster
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
 
+from ..plots.as_json import plain, rebuilt
 from ..plots.colours import LINES, lookup_table
-from ..plots.plot import Curve, Layer, Outline, Panel, Points
+from ..plots.plot import Curve, Panel
+from ..sweep.thumbnails import image_thumbnail, map_thumbnail
 from ..views import Scene
 
 THUMBNAIL_SIDE = 96
-_KINDS = {kind.__name__: kind for kind in (Panel, *get_args(Layer))}
+_WIDEST_ASPECT = 3
 
 
-def main_panel(scene: Scene) -> Panel | None:
-    """The first panel of the scene's first main view, if it has one."""
-    key = next((key for key, view in scene.views.items() if view.place == "main"), None)
-    return next(iter(scene.plot(key).without_selection().panels.values()), None) if key else None
+class Sketch(NamedTuple):
+    """A run's main panel; and for a run of a sweep, its image."""
+
+    panel: Panel | None
+    image: Panel | None = None
+
+    @classmethod
+    def of(cls, scene: Scene, *, with_image: bool = False) -> Self:
+        """The sketch of any model's scene."""
+        images = scene.experiment.images
+        shows_image = with_image and len(images) == 1
+        return cls(map_thumbnail(scene), image_thumbnail(images[0]) if shows_image else None)
+
+    @classmethod
+    def from_json(cls, text: bytes) -> Self:
+        """Read what `to_json` wrote."""
+        return cls(*rebuilt(json.loads(text)))
+
+    def to_json(self) -> bytes:
+        """The sketch as a file's bytes."""
+        return json.dumps(plain(self)).encode()
+
+    def thumbnail(self) -> bytes:
+        """The panel's image, or else its curves, as a small PNG with no axes or text."""
+        if not self.panel:
+            return b""
+        if not (image := self.panel.image):
+            return as_png(_curves(self.panel))
+        colours = image.pixels if image.pixels.ndim == 3 else lookup_table(image.colours)[image.pixels]
+        aspect = min(max(image.aspect, 1 / _WIDEST_ASPECT), _WIDEST_ASPECT)
+        size = round(THUMBNAIL_SIDE * min(aspect, 1)), round(THUMBNAIL_SIDE / max(aspect, 1))
+        return as_png(Image.fromarray(colours).resize(size, Image.Resampling.BOX))
 
 
-def write_sketch(panel: Panel, stream: IO[bytes]) -> None:
-    """Write a panel as an NPZ of its arrays, with the rest as JSON."""
-    arrays: dict[str, Any] = {}
-
-    def packed(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            name = str(len(arrays))
-            arrays[name] = value
-            return {"array": name}
-        if is_dataclass(value):
-            parts = {part.name: packed(getattr(value, part.name)) for part in fields(value)}
-            return {"kind": type(value).__name__, "parts": parts}
-        if isinstance(value, Mapping):
-            return {"items": packed(list(value.items()))}
-        if isinstance(value, tuple | list):
-            return [packed(item) for item in value]
-        return value.item() if isinstance(value, np.generic) else value
-
-    text = json.dumps(packed(panel))
-    np.savez(stream, panel=np.frombuffer(text.encode(), np.uint8), **arrays)
-
-
-def read_sketch(stream: IO[bytes]) -> Panel:
-    """The panel that `write_sketch` wrote."""
-
-    def unpacked(value: Any) -> Any:
-        match value:
-            case {"array": name}:
-                return arrays[name]
-            case {"kind": kind, "parts": parts}:
-                return _KINDS[kind](**{name: unpacked(part) for name, part in parts.items()})
-            case {"items": items}:
-                return dict(unpacked(items))
-            case list():
-                return tuple(map(unpacked, value))
-        return value
-
-    with np.load(stream, allow_pickle=False) as arrays:
-        return unpacked(json.loads(arrays["panel"].tobytes()))
-
-
-def as_png(raster: Raster.Image) -> bytes:
+def as_png(raster: Image.Image) -> bytes:
     """A small picture's bytes."""
     stream = io.BytesIO()
     raster.save(stream, "png", compress_level=1)
     return stream.getvalue()
 
 
-def thumbnail(panel: Panel) -> bytes:
-    """The panel's image, or else its lines, as a small PNG with no axes or text."""
-    if not (panel.image and np.isfinite(panel.image.values).any()):
-        return as_png(_lines(panel))
-    pixels = panel.image.pixels
-    raster = Raster.fromarray(pixels if pixels.ndim == 3 else lookup_table(panel.image.colours)[pixels])
-    aspect = min(max(panel.image.aspect, 1 / 3), 3)
-    size = round(THUMBNAIL_SIDE * min(aspect, 1)), round(THUMBNAIL_SIDE / max(aspect, 1))
-    return as_png(raster.resize(size, Raster.Resampling.BOX))
-
-
-def _lines(panel: Panel) -> Raster.Image:
-    side = 2 * THUMBNAIL_SIDE
-    raster = Raster.new("RGBA", (side, side))
-    pen = ImageDraw.Draw(raster)
+def _curves(panel: Panel) -> Image.Image:
+    side = 2 * THUMBNAIL_SIDE  # Drawn large and reduced, to smooth the lines.
+    raster = Image.new("RGBA", (side, side))
     (left, right), (low, high) = panel.ranges
-
-    def points(x: np.ndarray, y: np.ndarray) -> list[tuple[float, float]]:
-        up = (y - low) / (high - low)
-        places = side * np.column_stack([(x - left) / (right - left), up if panel.image else 1 - up])
-        return [(across, down) for across, down in places[np.isfinite(places).all(1)].tolist()]
-
-    for layer in panel.layers.values():
-        colour = LINES.get(getattr(layer, "colour", ""), LINES["grey"])
-        if isinstance(layer, Curve):
-            pen.line(points(layer.x, layer.y), colour, 5)
-        elif isinstance(layer, Points):
-            for point in points(layer.x, layer.y):
-                pen.circle(point, 2, colour)
-        elif isinstance(layer, Outline):
-            for segment in layer.segments:
-                pen.line(points(*segment.T), colour, 2)
+    for curve in (layer for layer in panel.layers.values() if isinstance(layer, Curve)):
+        shares = np.column_stack([(curve.x - left) / (right - left), (high - curve.y) / (high - low)])
+        points = side * shares[np.isfinite(shares).all(1)]
+        ImageDraw.Draw(raster).line(points.ravel().tolist(), LINES.get(curve.colour, LINES["grey"]), 6)
     return raster.reduce(2)

@@ -17,7 +17,6 @@ from ..errors import ViconError
 from ..experiment import Experiment
 from ..inputs.picture import Picture
 from ..inputs.recording import Recording
-from ..plots.plot import Panel
 from ..progress import tracked
 from ..run import Run
 from ..storage import write_run
@@ -25,7 +24,7 @@ from ..views import Scene
 from . import records as files
 from .project import Project
 from .records import ImageRecord, RunRecord, SweepRecord, data_file, from_json, run_file, to_json
-from .sketches import THUMBNAIL_SIDE, as_png, main_panel, thumbnail, write_sketch
+from .sketches import THUMBNAIL_SIDE, Sketch, as_png
 from .stores import Folder
 
 DISK_BUDGET = 2_000_000_000
@@ -56,7 +55,7 @@ class Workspace(Project):
         for name in self._files.names():
             if files.DRAFT.fullmatch(name):
                 self._files.remove(name)
-        for name in self.damaged:
+        for name in sorted(self.damaged):
             self._files.put(f"{name}.damaged", self._bytes_if_any(name))
         if files.MANIFEST not in self._files or files.MANIFEST in self.damaged:
             self._files.put(files.MANIFEST, to_json(files.manifest()))
@@ -80,7 +79,7 @@ class Workspace(Project):
         run_id = files.new_id()
         self.store(run_id, source if isinstance(source, Run) else source.run, given_name=name, kept=True)
         if isinstance(source, Scene) and source.snapshot.count == source.run.latest.count:
-            self.describe(run_id, source.snapshot.count, source.measures(), main_panel(source))
+            self.describe(run_id, source.snapshot.count, source.measures(), Sketch.of(source))
         return run_id
 
     def store(self, run_id: str, run: Run, *, checkpoints: bool = True, **fields: Any) -> None:
@@ -103,21 +102,25 @@ class Workspace(Project):
             latest = replace(run, checkpoints=(run.latest,))
             self._files.put(run_file(run_id, files.EXPERIMENT), experiment.to_toml().encode())
             self._files.put(run_file(run_id, files.LATEST), partial(write_run, latest, with_data=False))
-            if checkpoints and len(run.checkpoints) > 1:
+            if checkpoints and len(run.checkpoints) == 1:
+                self._files.remove(run_file(run_id, files.CHECKPOINTS))
+            elif checkpoints:
                 earlier = partial(write_run, replace(run, checkpoints=run.checkpoints[:-1]), with_data=False)
                 self._files.put(run_file(run_id, files.CHECKPOINTS), earlier)
             self._put(replace(record, data=data, replayed=False, **known | fields))
             self._scenes = {key: scene for key, scene in self._scenes.items() if key[0] != run_id}
 
-    def describe(self, run_id: str, count: int, measures: Mapping[str, float], panel: Panel | None) -> None:
-        """Note a run's measures and main panel, as they are after `count` inputs."""
+    def describe(self, run_id: str, count: int, measures: Mapping[str, float], sketch: Sketch) -> None:
+        """Note a run's measures and its sketch, as they are after `count` inputs."""
         numbers = {key: float(value) for key, value in measures.items() if math.isfinite(value)}
-        picture = thumbnail(panel) if panel else b""
-        with self._changing():
-            if panel:
-                self._files.put(run_file(run_id, files.THUMBNAIL), picture)
-                self._files.put(run_file(run_id, files.SKETCH), partial(write_sketch, panel))
-            self._put(replace(self._records[run_id], measures=numbers, measured_at=count))
+        self._files.put(run_file(run_id, files.SKETCH), sketch.to_json())
+        self._files.put(run_file(run_id, files.THUMBNAIL), sketch.thumbnail())
+        self.edit([run_id], measures=numbers, measured_at=count)
+
+    def illustrate(self, run_id: str, sketch: Sketch) -> None:
+        """Renew the thumbnail of a run that is still training."""
+        self._files.put(run_file(run_id, files.THUMBNAIL), sketch.thumbnail())
+        self._changed()
 
     def rename(self, run: str, name: str) -> None:
         """Give a run a name, which also keeps it. An empty name brings back the automatic one."""
@@ -150,7 +153,7 @@ class Workspace(Project):
         if name not in self._files or name in self.damaged:
             array = source.pixels if isinstance(source, Picture) else source.values
             self._files.put(name, partial(_write_array, array))
-            self.damaged = [other for other in self.damaged if other != name]
+            self.damaged.discard(name)
         return source.digest
 
     def list_image(self, picture: Picture, path: Path | None = None) -> ImageRecord:
@@ -206,7 +209,7 @@ class Workspace(Project):
         for name in tracked(other._data_files(records, other.images), "Copying images"):
             if name not in self._files or name in self.damaged:
                 self._copy(other, name, name)
-                self.damaged = [each for each in self.damaged if each != name]
+                self.damaged.discard(name)
         with self._changing():
             self._set_images({each.identity: each for each in (*other.images, *self.images)}.values())
             self._set_sweeps({each.id: each for each in (*other.sweeps, *self.sweeps)}.values())

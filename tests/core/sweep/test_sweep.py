@@ -112,7 +112,7 @@ def test_an_image_that_changes_fails_alone(textures):
     sweep = Sweep(SMALL["sheet"], {"image": textures})
     Image.fromarray(gravel(99)).save(textures / "D2.png")
     assert [outcome.error for outcome in sweep.run() if outcome.error] == [
-        "D2.png has changed since the sweep began."
+        "D2.png has changed since it was opened. Open it again."
     ]
 
 
