@@ -8,22 +8,22 @@ import numpy as np
 from tests import oracle
 from vicon_core import Experiment, Simulation
 from vicon_core.inputs.scale import resized
+from vicon_core.models.vicon.equations import Equations
 
 UPDATES = 1500
 
 
-def _parts(experiment: Experiment) -> tuple[Any, Any]:
+def _parts(experiment: Experiment) -> tuple[Equations, dict[str, np.ndarray], oracle.Retina]:
     image = resized(experiment.images[0].brightness(), 2) if experiment.images else None
-    return oracle.Network(experiment.model, Simulation(experiment).snapshot.arrays), oracle.Retina(
-        experiment.model, image
-    )
+    state = {name: array.copy() for name, array in Simulation(experiment).snapshot.arrays.items()}
+    return Equations(experiment.model), state, oracle.Retina(experiment.model, image)
 
 
 def numpy_seconds(experiment: Experiment) -> float:
     """For one update, with its input drawn."""
-    (network, retina), began = _parts(experiment), time.perf_counter()
+    (equations, state, retina), began = _parts(experiment), time.perf_counter()
     for _ in range(UPDATES):
-        network.update(retina.draw(), experiment.model.step)
+        equations.update(state, np.ascontiguousarray(experiment.model.patches(retina.draw())))
     return (time.perf_counter() - began) / UPDATES
 
 
@@ -32,22 +32,20 @@ def jax_seconds(experiment: Experiment) -> float:
     import jax
     import jax.numpy as jnp
 
-    (network, retina), step, shape = _parts(experiment), experiment.model.step, experiment.model.retina
-    window, leak, places = (
-        network.window,
-        network.leak,
-        network.fields(np.arange(np.prod(shape)).reshape(shape)),
-    )
+    (equations, start, retina), settings = _parts(experiment), experiment.model
+    step, window, leak = settings.step, equations.N, equations.L
+    pixel_numbers = np.arange(np.prod(settings.retina)).reshape(settings.retina)
+    places = settings.patches(pixel_numbers).reshape(*settings.sheet, -1)
 
     def update(state: Any, x: Any) -> Any:
         (weights, references, biases), fields = state, x.ravel()[places]
         rate = jax.nn.sigmoid((weights * fields).sum(-1) + biases) + 1e-15
-        total = window(rate)
-        p = rate * window.transposed(1 / total)
+        total = window @ rate
+        p = rate * (window.T @ (1 / total))
         error = (references * (references - 2 * fields)).sum(-1)
-        leaked = leak(error)
-        inhibition = rate * window.transposed(window(rate * leaked) / total / total)
-        slope, posterior = (p * leaked - inhibition) * (1 - rate), leak.transposed(p)
+        leaked = leak @ error
+        inhibition = rate * (window.T @ (window @ (rate * leaked) / total / total))
+        slope, posterior = (p * leaked - inhibition) * (1 - rate), leak.T @ p
         energy, pixels = (fields * fields).sum(-1), fields.shape[-1]
         miss_rms = jnp.sqrt(jnp.maximum(energy + error, 0) / pixels)
         push = slope * step / ((abs(slope) * jnp.sqrt(energy / pixels)).max() + 1e-30)
@@ -61,7 +59,8 @@ def jax_seconds(experiment: Experiment) -> float:
 
     train = jax.jit(lambda state, inputs: jax.lax.scan(update, state, inputs)[0])
     inputs = jnp.asarray(np.stack([retina.draw() for _ in range(UPDATES)]))
-    state = jax.block_until_ready(train((network.weights, network.references, network.biases), inputs))
+    first = start["weights"].reshape(places.shape), start["references"].reshape(places.shape), start["biases"]
+    state = jax.block_until_ready(train(first, inputs))
     began = time.perf_counter()
     jax.block_until_ready(train(state, inputs))
     return (time.perf_counter() - began) / UPDATES

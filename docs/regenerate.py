@@ -16,7 +16,7 @@ from vicon_core.models import MODELS
 from vicon_core.parameters import Parameter, as_text
 from vicon_core.plots.combine import side_by_side
 from vicon_core.sweep import equation_4
-from vicon_core.views import views_for
+from vicon_core.views import all_views
 
 DOCS = Path(__file__).parent
 
@@ -52,7 +52,7 @@ def reference() -> str:
     for kind, settings in MODELS.items():
         own = [p for p in settings.parameters().values() if kind == "vicon" or p not in shared]
         sections.append(_parameters(f"Parameters of `{kind}`", dict(settings()), own))
-    views = dict.fromkeys(view for preset in presets.values() for view in views_for(preset).values())
+    views = all_views()
     rows = [(f"`{v.key}`", v.help, ", ".join(f"`{key}`" for key in v.options.parameters())) for v in views]
     sections.append(_table("Views", "key, shows, options", sorted(rows, key=lambda row: row[0])))
     sections.append(

@@ -8,7 +8,7 @@ here = Path(SPECPATH)
 icon = str(here.parent / "resources" / "icon.png")
 analysis = Analysis(
     [str(here / "launch.py")],
-    datas=collect_data_files("vicon_resources") + collect_data_files("vicon_tutorial"),
+    datas=collect_data_files("vicon_core") + collect_data_files("vicon_resources") + collect_data_files("vicon_tutorial"),
     hiddenimports=[
         *collect_submodules("vicon_core"),
         *collect_submodules("imagecodecs"),

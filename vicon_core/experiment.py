@@ -117,10 +117,14 @@ class Experiment(Settings):
 
     def settings_at(self, count: int) -> ModelSettings:
         """The model's settings for the input that follows the first `count`."""
-        changes = {
+        changes = self.changes_at(count)
+        return self.model.model_copy(update=changes) if changes else self.model
+
+    def changes_at(self, count: int) -> dict[str, Any]:
+        """What the stages have changed, for the input that follows the first `count`."""
+        return {
             key: value for stage in self.stages if stage.at <= count for key, value in stage.changes.items()
         }
-        return self.model.model_copy(update=changes) if changes else self.model
 
     def with_changes(self, **changes: Any) -> Self:
         """A copy with other values for any of its own or its model's parameters."""

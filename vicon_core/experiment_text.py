@@ -9,6 +9,7 @@ import tomli_w
 
 from .errors import ViconError
 from .migrations import FORMAT, upgrade
+from .numerals import toml_float
 
 
 def dump(
@@ -36,7 +37,7 @@ def _escaped(character: int) -> str:
 def parse(text: str) -> dict[str, Any]:
     """The table of an experiment in today's format."""
     try:
-        table = tomllib.loads(text)
+        table = tomllib.loads(text, parse_float=toml_float)
     except tomllib.TOMLDecodeError as error:
         raise ViconError(f"This is not valid TOML: {error}.") from None
     for key, kind in (("model", dict), ("stages", list), ("images", list), ("recordings", list)):

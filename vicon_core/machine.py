@@ -1,6 +1,11 @@
 """What this computer can offer a run."""
 
 import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
 
 from .errors import ViconError
 
@@ -10,9 +15,35 @@ def cores() -> int:
 
 
 def use_one_blas_thread() -> None:
-    """For our programs, before NumPy is imported: it gives them all one result, and leaves a core to draw."""
-    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+    """For our programs, before NumPy is imported: it spares them threads that they would never use."""
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(name, "1")
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+_BLAS_LOCK = threading.Lock()
+_BLAS_LIMITS: list[Any] = []
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS adds up in an order that depends on its threads, so all that we compute uses one."""
+    # The limit is the whole process's: the first thread in sets it, and the last one out lifts it.
+    with _BLAS_LOCK:
+        _BLAS_LIMITS.append(_BLAS_LIMITS[0] if _BLAS_LIMITS else _blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _BLAS_LOCK:
+            limit = _BLAS_LIMITS.pop()
+            if not _BLAS_LIMITS:
+                limit.restore_original_limits()
 
 
 def free_memory() -> int:

@@ -28,7 +28,7 @@ def upgrade(table: dict[str, Any]) -> None:
         raise ViconError(f"format must be a whole number, not {version!r}.")
     refuse_later(version)
     if version == 1:
-        model = table.get("model", {})
+        model = table.setdefault("model", {})
         table["model"] = _as_in_version_1(table) | model
 
 
@@ -44,6 +44,7 @@ def _written_by_version_1(table: dict[str, Any]) -> bool:
 
 def _as_in_version_1(table: dict[str, Any]) -> dict[str, Any]:
     """The values of newer parameters under which a model trains as it did in version 1."""
-    if table.get("model", {}).get("kind") in _PATCH_MODELS:
+    if table["model"].get("kind") in _PATCH_MODELS:
         return {"align": False, "clip_outliers": False}
-    return {}
+    periodic = any(part.get("edges") == "periodic" for part in [table["model"], *table.get("stages", [])])
+    return {"join_retina": False} if periodic and table.get("images") else {}

@@ -9,8 +9,9 @@ import numpy as np
 from .errors import ViconError
 from .experiment import Experiment
 from .inputs.files import training_bytes
-from .machine import cores, require_memory
-from .models.base import Arrays, Model, ModelSettings
+from .machine import cores, one_blas_thread, require_memory
+from .models.base import Arrays, Given, Model, ModelSettings
+from .models.moment import Moment
 from .run import CHECKPOINT_BYTES, MOST_CHECKPOINTS, Run, Snapshot, next_record, thinned
 
 _CHUNK_SECONDS = 0.008
@@ -18,6 +19,7 @@ _STATE_COPIES = 5
 
 
 def memory_needed(experiment: Experiment) -> int:
+    """The bytes that running this experiment takes, at most."""
     return (
         _STATE_COPIES * experiment.model.state_bytes()
         + experiment.model.working_bytes()
@@ -27,6 +29,7 @@ def memory_needed(experiment: Experiment) -> int:
 
 
 def require_room(experiment: Experiment) -> None:
+    """Raise `ViconError` if this experiment would not fit in the free memory."""
     require_memory(memory_needed(experiment), "This run", "Choose smaller sizes or fewer images.")
 
 
@@ -36,14 +39,24 @@ class Simulation:
     The result depends on the experiment alone: not on pauses, threads, or saving and reopening.
     """
 
+    @one_blas_thread()
     def __init__(
-        self, source: Experiment | Run, *, threads: int | None = None, model: Model | None = None
+        self,
+        source: Experiment | Run,
+        *,
+        threads: int | None = None,
+        model: Model[ModelSettings] | None = None,
     ) -> None:
-        self.experiment = source if isinstance(source, Experiment) else source.experiment
-        require_room(self.experiment)
-        self.model = model or self.experiment.model.build(self.experiment.images, self.experiment.seed)
+        experiment = source.with_present_plugin() if isinstance(source, Experiment) else source.experiment
+        require_room(experiment)
+        self.experiment = experiment
+        self.model = model or experiment.model.build(
+            Given(experiment.images, experiment.recordings, experiment.seed)
+        )
         self.train_seconds = 0.0
-        self._threads, self._chunk = threads or cores(), 1
+        self._threads = threads or cores()
+        self._chunk = 1
+        self._code_has_changed = experiment.plugin != experiment.with_present_plugin().plugin
         self._history: list[tuple[float, float]] = []
         self._checkpoints: list[Snapshot] = []
         self._snapshot: Snapshot | None = None
@@ -54,38 +67,53 @@ class Simulation:
             self._checkpoints = list(source.checkpoints[:-1])
         self._restore(source.latest if isinstance(source, Run) else None)
         # An empty span compiles the kernels now, so that timings leave that out.
-        self._learner.train(self.settings, self.count, self.count)
+        self._learner.train(self.count, self.count)
 
     @property
     def settings(self) -> ModelSettings:
-        """The model's settings as they stand, after the stages so far."""
+        """The model's settings for the next input, after the stages so far."""
         return self.experiment.settings_at(self.count)
 
     @property
     def finished(self) -> bool:
+        """Whether it has reached the stopping point."""
         return self.count >= self.experiment.updates
 
     @property
     def in_the_past(self) -> bool:
+        """Whether `seek` has gone back from the latest input."""
         return self._latest is not None
 
     @property
     def snapshot(self) -> Snapshot:
+        """A frozen copy of the present state."""
         if self._snapshot is None:
             self._snapshot = Snapshot(self.count, self._learner.arrays(), self._tally)
         return self._snapshot
 
     @property
     def run(self) -> Run:
+        """All that has come of the experiment so far, to save or to take up again."""
         latest = self._latest or self.snapshot
         earlier = [checkpoint for checkpoint in self._checkpoints if checkpoint.count < latest.count]
         return Run(self.experiment, np.array(self._history).reshape(-1, 2), (*earlier, latest))
 
     def arrays(self) -> Arrays:
-        return self.model.results(self.snapshot.arrays)
+        """The learnt arrays and the maps, by name."""
+        return self._moment().results()
 
     def measures(self) -> dict[str, float]:
-        return self.model.measures(self.settings, self.snapshot.arrays)
+        """Numbers that sum up the training so far. One that would mean nothing is left out."""
+        return self._moment().measures()
+
+    def describe(self) -> str:
+        """The shape of each sheet, such as "60x40 neurons (rows x columns)"."""
+        shapes = " and ".join("{}x{}".format(*sheet.shape) for sheet in self._moment().sheets.values())
+        return f"{shapes} neurons (rows x columns)"
+
+    def _moment(self) -> Moment:
+        changes = self.experiment.as_trained(self.count).changes_at(self.count)
+        return Moment(self.model.at_stage(changes), self.snapshot.arrays)
 
     def train(self, inputs: int | None = None, progress: Callable[[int], object] | None = None) -> Self:
         """Train to the stopping point, or on this many more inputs. `progress` gets the count."""
@@ -100,6 +128,7 @@ class Simulation:
 
     def advance(self, stop: int) -> None:
         """Train towards input `stop` for a few milliseconds. In the past, this gives up what came after."""
+        self._require_same_code()
         self._fork()
         self._step(stop)
 
@@ -134,8 +163,11 @@ class Simulation:
 
     def approach(self, count: int) -> bool:
         """Replay towards `count` for a few milliseconds, from the nearest checkpoint; true once there."""
-        latest = self._latest = self._latest or self.snapshot
+        latest = self._latest or self.snapshot
         count = max(0, min(count, latest.count))
+        if count != latest.count:
+            self._require_same_code()
+        self._latest = latest
         nearest = max(
             (c for c in (*self._checkpoints, latest) if c.count <= count), key=lambda c: c.count, default=None
         )
@@ -156,13 +188,29 @@ class Simulation:
         self._history = [row for row in self._history if row[0] <= count]
         self._checkpoints = [checkpoint for checkpoint in self._checkpoints if checkpoint.count <= count]
 
+    @one_blas_thread()
     def _restore(self, snapshot: Snapshot | None) -> None:
         snapshot = snapshot or Snapshot(0, self.model.start())
-        self._learner = self.model.learner(snapshot.arrays, _horizon(self.experiment), self._threads)
+        changes = self.experiment.changes_at(snapshot.count)
+        model = self.model.at_stage(changes)
+        self._learner = model.learner(snapshot.arrays, _horizon(self.experiment), self._threads)
+        self._learners_changes = changes
+        self._state_bytes = max(1, sum(array.nbytes for array in snapshot.arrays.values()))
         self.count, self._tally = snapshot.count, snapshot.tally
         self._snapshot = snapshot
 
+    def _require_same_code(self) -> None:
+        if self._code_has_changed:
+            name = self.experiment.plugin.partition("#")[0]
+            raise ViconError(
+                f"{name} has been edited since this run was trained, so the run cannot be replayed or "
+                "trained further. Start its experiment again, or load the earlier version of that file."
+            )
+
+    @one_blas_thread()
     def _step(self, stop: int) -> None:
+        if self.experiment.changes_at(self.count) != self._learners_changes:
+            self._restore(self.snapshot)
         start, record = self.count, next_record(self.count)
         stop = min(stop, record, start + self._chunk, *(s.at for s in self.experiment.stages if s.at > start))
         began = time.perf_counter()
@@ -182,7 +230,7 @@ class Simulation:
             self._chunk += 1 + self._chunk // 2
 
     def _learn(self, start: int, stop: int, record: int) -> None:
-        values = self._learner.train(self.settings, start, stop)
+        values = self._learner.train(start, stop)
         # Adding in order keeps the sum the same however the inputs were cut into chunks.
         total, updates = (
             float(np.cumsum([self._tally[0], *values.tolist()])[-1]),
@@ -198,7 +246,7 @@ class Simulation:
             self._keep_checkpoint()
 
     def _keep_checkpoint(self) -> None:
-        size = self.experiment.model.state_bytes()
+        size = self._state_bytes
         room = min(MOST_CHECKPOINTS, CHECKPOINT_BYTES // size)
         last = self._checkpoints[-1].count if self._checkpoints else 0
         if room and self.count - last >= min(self.experiment.updates, 16 * self.count) / (room + 1):
@@ -208,6 +256,7 @@ class Simulation:
         shapes = self.model.shapes()
         for checkpoint in run.checkpoints:
             if {name: array.shape for name, array in checkpoint.arrays.items()} != shapes:
+                self._require_same_code()
                 raise ViconError("This run is damaged: its arrays do not fit its experiment.")
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
-from vicon_core.views import Plot, View, views_for
+from vicon_core.views import Plot, View
 
 from ..controls.forms import OptionBar
 from ..controls.layout import box
@@ -103,9 +103,10 @@ class ViewPane(LiveWidget):
         self.session.look(options={**self.session.view_state.options, key: getattr(checked, key)})
 
     def _show_options(self) -> None:
-        if self.view and self.options:
+        scene = self.session.scene
+        if scene and self.view and self.options and scene.views.get(self.view.key) is self.view:
             chosen = self.session.view_state.options_for(self.view.options)
-            self.options.show_values(dict(chosen), chosen.idle(self.session.experiment))
+            self.options.show_values(dict(chosen), chosen.idle(scene))
 
 
 class PlacedViews(QWidget):
@@ -119,12 +120,12 @@ class PlacedViews(QWidget):
         column.setSpacing(0)
         self.setLayout(column)
         session.experiment_changed.connect(self._choose)
+        session.view_changed.connect(self._choose)
         self._choose()
 
     def _choose(self) -> None:
-        views = [
-            view for view in views_for(self._session.shown_experiment).values() if view.place == self._place
-        ]
+        scene = self._session.scene
+        views = [view for view in (scene.views.values() if scene else ()) if view.place == self._place]
         for number, pane in enumerate(self.panes):
             pane.show_view(views[number] if number < len(views) else None)
             pane.setVisible(number < len(views))

@@ -1,9 +1,9 @@
 """The centre of the window: a tab for each main view, and for each tool that was asked for."""
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
-from vicon_core.views import View, views_for
+from vicon_core.views import View
 
 from ..controls.layout import box
 from ..controls.widgets import TabBar, describe, tooltip
@@ -16,7 +16,12 @@ class ViewTabs(QWidget):
         super().__init__()
         self._session = session
         self._views: list[View] = []
+        self._offered: list[View] = []
         self._opened: set[str] = set()
+        self.sheets = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.sheets.hide()
+        describe(self.sheets, "Sheet", "Which of the model's sheets the views show.")
+        self.sheets.textActivated.connect(lambda name: session.look(sheet=name, selection=None))
         self.bar = TabBar(documentMode=True, expanding=False, drawBase=False)
         describe(self.bar, "Views", "The views of this run.")
         self.pane = ViewPane(session)
@@ -26,11 +31,12 @@ class ViewTabs(QWidget):
         more.setText("More views ")
         more.setMenu(self.more_menu)
         describe(more, "More views", "Theory and measurements, each in a tab of its own.")
-        column = box(box(self.bar, more, across=True, grow=self.bar), self.pane, grow=self.pane)
+        column = box(box(self.bar, self.sheets, more, across=True, grow=self.bar), self.pane, grow=self.pane)
         column.setSpacing(0)
         self.setLayout(column)
         self.bar.currentChanged.connect(self._show_current)
         session.experiment_changed.connect(self._follow)
+        session.view_changed.connect(self._follow)
         self._follow()
 
     def show_view(self, key: str) -> None:
@@ -38,11 +44,22 @@ class ViewTabs(QWidget):
         self._fill(key)
 
     def turn(self, by: int) -> None:
-        self.bar.setCurrentIndex((self.bar.currentIndex() + by) % self.bar.count())
+        self.bar.setCurrentIndex((self.bar.currentIndex() + by) % max(1, self.bar.count()))
 
     def _follow(self) -> None:
         """Stay on the same view while the run is of the same kind; otherwise start from its first."""
-        mains = [view for view in views_for(self._session.shown_experiment).values() if view.place == "main"]
+        scene = self._session.scene
+        if not scene:
+            return
+        if list(scene.sheets) != [self.sheets.itemText(n) for n in range(self.sheets.count())]:
+            self.sheets.clear()
+            self.sheets.addItems(list(scene.sheets))
+            self.sheets.setVisible(len(scene.sheets) > 1)
+        self.sheets.setCurrentText(scene.sheet.name)
+        if list(scene.views.values()) == self._offered:
+            return
+        self._offered = list(scene.views.values())
+        mains = [view for view in self._offered if view.place == "main"]
         alike = mains == [view for view in self._views if view.place == "main"]
         self._fill(self.pane.view.key if alike and self.pane.view else "")
 
@@ -51,7 +68,7 @@ class ViewTabs(QWidget):
         self._fill(key if shown or not self.pane.view else self.pane.view.key)
 
     def _fill(self, wanted: str) -> None:
-        views = views_for(self._session.shown_experiment).values()
+        views = self._offered
         extras = [view for view in views if view.place in ("tool", "side")]
         self._views = [
             *(v for v in views if v.place == "main"),
@@ -75,4 +92,4 @@ class ViewTabs(QWidget):
         self._show_current()
 
     def _show_current(self) -> None:
-        self.pane.show_view(self._views[self.bar.currentIndex()])
+        self.pane.show_view(self._views[self.bar.currentIndex()] if self._views else None)

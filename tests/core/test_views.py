@@ -9,7 +9,7 @@ from vicon_core.inputs.bundled import bundled
 from vicon_core.plots.colours import LEVELS
 from vicon_core.plots.combine import side_by_side
 from vicon_core.plots.plot import Image
-from vicon_core.views import ViewState, views_for
+from vicon_core.views import ViewState
 
 
 def scene_of(name, **state):
@@ -31,7 +31,8 @@ def test_every_view_of_every_preset_draws_with_every_choice(name):
 
 def test_views_that_do_not_apply_are_hidden():
     line, stripes, orientation = (
-        views_for(Experiment.preset(name)).keys() for name in ("stripes-1d", "stripes-2d", "orientation-map")
+        Scene.of(Simulation(Experiment.preset(name))).views.keys()
+        for name in ("stripes-1d", "stripes-2d", "orientation-map")
     )
     assert {"stripes", "orientation"}.isdisjoint(line)
     assert "stripes" in stripes - orientation

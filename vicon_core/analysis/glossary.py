@@ -21,12 +21,19 @@ MEASURES = {
     "explained": Measure(
         "−E[Σ Pr · e] over the mean energy of a field, on fresh inputs. It rises as the objective D falls."
     ),
-    "active_share": Measure("The share of neurons that an input excites: 1 / (M Σ Pr²)."),
+    "active_share": Measure(
+        "The share of neurons that an input excites: (Σ |a|)² / (M Σ a²), for outputs a."
+    ),
+    "reconstruction_correlation": Measure(
+        "The correlation between a few fresh inputs and their reconstructions, under the sheet."
+    ),
     "wavelength": Measure(
-        "The stripes' period in neurons, from the peak of their spectrum.", unit="neurons", headline=True
+        "The stripes' period in neurons, from the peak of their spectrum. Left out if there are no stripes.",
+        unit="neurons",
+        headline=True,
     ),
     "predicted_wavelength": Measure(
-        "Equation 4's period, for featureless input.",
+        "Equation 4's period for featureless input, with the spread that the leakage has within its window.",
         unit="neurons",
         predicts="wavelength",
         theory="equation 4",

@@ -105,13 +105,21 @@ def doubt(summary: dict[str, float], shape: tuple[int, ...], spacing: float) -> 
     return ""
 
 
+def summarise_neurons(tuning: OrientationMap) -> dict[str, float]:
+    """The measures that do not depend on where each neuron lies."""
+    present = ~np.isnan(tuning.angle)
+    angle = tuning.angle[present]
+    return {
+        "selectivity": float(tuning.selectivity[present].mean()),
+        "orientation_bias": float(abs(np.exp(2j * angle).mean())),
+        "weave": float(abs(np.exp(4j * angle).mean())),
+    }
+
+
 def assess(tuning: OrientationMap) -> tuple[dict[str, float], str]:
     """The map's measures, and the reason if some are left out."""
-    summary = {
-        "selectivity": float(tuning.selectivity.mean()),
+    summary = summarise_neurons(tuning) | {
         "neighbour_difference": neighbour_difference(tuning.angle),
-        "orientation_bias": float(abs(np.exp(2j * tuning.angle).mean())),
-        "weave": float(abs(np.exp(4j * tuning.angle).mean())),
         "blank_share": float((tuning.strength < BLANK_STRENGTH).mean()),
     }
     spacing, (rows, columns) = typical_wavelength(tuning.polar), tuning.angle.shape

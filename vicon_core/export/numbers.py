@@ -41,4 +41,4 @@ def save_plot_csv(plot: Plot, path: str | Path) -> None:
 
 def save_arrays(scene: Scene, path: str | Path) -> None:
     with atomic_write(path) as stream:
-        np.savez(stream, **scene.model.results(scene.arrays))
+        np.savez(stream, allow_pickle=False, **scene.results())

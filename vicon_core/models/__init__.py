@@ -1,4 +1,4 @@
-"""The models, by the name that an experiment's `kind` gives."""
+"""Our own models, by the name that an experiment's `kind` gives."""
 
 from .base import ModelSettings
 from .patch.infomax import InfomaxSettings

@@ -1,93 +1,58 @@
-"""What the rest of the program asks of a model."""
+"""What the rest of the program asks of a model. `simple.py` has a shorter way to write one."""
 
-from collections.abc import Mapping, Sequence
+import copy
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
 from ..errors import ViconError
 from ..inputs.picture import Picture
 from ..inputs.recording import Recording
-from ..parameters import Pair, Scale, Settings, parameter
+from ..parameters import Settings, as_text
+from .capabilities import Sheet
 
 Arrays = Mapping[str, np.ndarray]
+State = dict[str, np.ndarray]
+_MOST_NAMED_IMAGES = 12
 
 
 @dataclass(frozen=True)
-class Footprint:
-    """How a model looks at one image. Sizes are in pixels after scaling."""
+class Given:
+    """What an experiment gives its model besides the settings."""
 
-    scale: float
-    window: Pair
-    field: Pair
+    images: Sequence[Picture] = ()
+    recordings: Sequence[Recording] = ()
+    seed: int = 0
 
 
 class Learner(Protocol):
-    """A model's changing state. It belongs to one thread."""
+    """A model's changing state, for as long as one stage lasts. It belongs to one thread."""
 
-    def train(self, settings: Any, start: int, stop: int) -> np.ndarray:
+    def train(self, start: int, stop: int) -> np.ndarray:
         """Learn from inputs `start` to `stop`, and return the objective at each update made.
 
-        The state must come out the same however a span of inputs is cut into calls. An empty span
-        compiles whatever needs compiling.
+        The state must come out the same however a span of inputs is cut into calls, and if a new learner
+        takes over from `arrays`. An empty span compiles whatever needs compiling.
         """
 
     def arrays(self) -> Arrays:
         """A copy of the whole state."""
 
 
-class Model(Protocol):
-    """A model bound to its images and seed. It never changes, so any thread may use it."""
-
-    def shapes(self) -> Mapping[str, tuple[int, ...]]:
-        """The name and shape of each float32 array in the state."""
-
-    def start(self) -> Arrays: ...
-
-    def learner(self, arrays: Arrays, horizon: int, threads: int) -> Learner: ...
-
-    def footprint(self, picture: Picture) -> Footprint: ...
-
-    def results(self, arrays: Arrays) -> Arrays:
-        """The arrays that users get."""
-
-    def measures(self, settings: Any, arrays: Arrays) -> dict[str, float]:
-        """Summary numbers. One that would mean nothing for this run is left out."""
-
-
-def image_scale(default: float | str) -> Any:
-    help = "How much each image is enlarged before training. Automatic gives every image a like grain."
-    return parameter(default, "Scale", help, group="Images")
-
-
 class ModelSettings(Settings):
     """A model's parameters. Importing them must stay light: no Numba, no SciPy."""
 
-    objective: ClassVar[str]
-    """The axis label for the values that `Learner.train` returns."""
+    objective: ClassVar[str] = ""
+    """The axis label for the values that `Learner.train` returns; empty if it returns none."""
 
     kind: str
-    image_scale: Scale = image_scale("auto")
 
-    def build(self, images: Sequence[Picture], seed: int) -> Model:
+    def build(self, given: Given) -> "Model[ModelSettings]":
+        """Prepare the inputs, and return the model."""
         raise NotImplementedError
-
-    @property
-    def inputs_per_update(self) -> int:
-        """The size of a batch. One that is part full waits for the rest."""
-        return 1
-
-    @classmethod
-    def image_keys(cls) -> list[str]:
-        """The parameters that say how images are prepared."""
-        return [key for key, declared in cls.parameters().items() if declared.group == "Images"]
-
-    @classmethod
-    def read_recordings(cls, source: str | Path) -> Sequence[Recording]:
-        """The recordings in a file or under a bundled name, for a model that takes them."""
-        raise ViconError("This model takes no recordings.")
 
     def state_bytes(self) -> int:
         """The size of one checkpoint."""
@@ -101,13 +66,99 @@ class ModelSettings(Settings):
         """The model and its preprocessing, in sentences for a paper."""
         raise NotImplementedError
 
+    def values_methods(self, keys: Collection[str]) -> str:
+        """A sentence with these parameters' values, and a space after it; nothing if there are none."""
+        values = ", ".join(f"{key} = {as_text(value)}" for key, value in self if key in keys)
+        return f"Its own parameters were {values}. " if values else ""
+
+    @property
+    def inputs_per_update(self) -> int:
+        """The size of a batch. One that is part full waits for the rest."""
+        return 1
+
     def idle(self, image_count: int) -> set[str]:
         """The parameters that have no effect, as the others stand."""
         return set()
 
     def check_input(self, image_count: int) -> None:
-        """Raise `ViconError` if there would be nothing to learn from."""
+        """Raise `ViconError` if it cannot learn from this number of images."""
 
     def for_own_images(self, images: Sequence[Picture], changes: Mapping[str, Any]) -> dict[str, Any]:
         """The settings that suit images other than a preset's, given other `changes` to be made."""
         return {}
+
+    @classmethod
+    def image_keys(cls) -> list[str]:
+        """The parameters that say how images are prepared."""
+        return [key for key, declared in cls.parameters().items() if declared.group == "Images"]
+
+    @classmethod
+    def read_recordings(cls, source: str | Path) -> Sequence[Recording]:
+        """The recordings in a file or under a bundled name, for a model that takes them."""
+        raise ViconError("This model takes no recordings.")
+
+
+OwnSettings = TypeVar("OwnSettings", bound=ModelSettings, covariant=True)
+
+
+class Model(Generic[OwnSettings]):
+    """A model bound to its settings, inputs and seed. It never changes, so any thread may use it."""
+
+    def __init__(self, settings: OwnSettings, given: Given) -> None:
+        self.settings = settings
+        self.first_settings = settings
+        """The settings before any stage."""
+        self.given = given
+
+    def at_stage(self, changes: Mapping[str, object]) -> Self:
+        """The model once stages have made these changes. It shares all that has been prepared."""
+        if not changes:
+            return self
+        later = copy.copy(self)
+        later.settings = self.settings.model_copy(update=changes)
+        return later
+
+    def start(self) -> Arrays:
+        """The state before any input."""
+        raise NotImplementedError
+
+    def learner(self, arrays: Arrays, horizon: int, threads: int) -> Learner:
+        """Takes up a state, which it must not change. Falling rates reach their floor at `horizon`."""
+        raise NotImplementedError
+
+    def sheets(self, arrays: Arrays) -> Sequence[Sheet]:
+        """The sheets of neurons in this state, with what each offers. This must be cheap."""
+        raise NotImplementedError
+
+    def shapes(self) -> Mapping[str, tuple[int, ...]]:
+        """The name and shape of each array in the state."""
+        return {name: array.shape for name, array in self.start().items()}
+
+    def results(self, arrays: Arrays) -> Arrays:
+        """The arrays that users get, besides the sheets' maps."""
+        return arrays
+
+    def measures(self, arrays: Arrays, sheets: Mapping[str, Sheet]) -> Mapping[str, float]:
+        """Summary numbers besides those that any sheet gets. Leave out one that would mean nothing."""
+        return {}
+
+    def objective_unit(self) -> float:
+        """What this stage's objective must be divided by, to be comparable with the first stage's."""
+        return 1.0
+
+    def input_methods(self, count: int) -> str:
+        """What it was trained on, in sentences for a paper."""
+        return f"It was trained on {count:,} inputs, with seed {self.given.seed}."
+
+    def _trained_on_images(self, count: int, scales: Sequence[float], asked_scale: float | str) -> str:
+        images = self.given.images
+        named = ", ".join(
+            f"{p.name} (scaled by {scale:.3g})" for p, scale in zip(images, scales, strict=True)
+        )
+        if len(images) > _MOST_NAMED_IMAGES:
+            named = (
+                f"{len(images)} images from {images[0].name} to {images[-1].name}, with image_scale "
+                f"{as_text(asked_scale)}"
+            )
+        source = named or "featureless scenes"
+        return f"It was trained on {count:,} inputs from {source}, with seed {self.given.seed}."

@@ -1,8 +1,13 @@
 """Views turn a moment of a run into a `Plot`. Importing a module here registers its views, in order."""
 
 # isort: off
-from . import common, vicon_maps, vicon_probe, vicon_theory, patch_maps, patch_probe  # noqa: F401
+from . import objective  # noqa: F401
+from .sheet import eyes, orientation, fields, features  # noqa: F401
+from .patch import planes  # noqa: F401
+from .sheet import probe, neuron, map_measures  # noqa: F401
+from .patch import code, gabors  # noqa: F401
+from .vicon import theory  # noqa: F401
 from ..plots.plot import Plot
-from .scene import Scene, View, ViewState, views_for
+from .scene import Options, Scene, View, ViewState, all_views, offers, view
 
-__all__ = ["Plot", "Scene", "View", "ViewState", "views_for"]
+__all__ = ["Options", "Plot", "Scene", "View", "ViewState", "all_views", "offers", "view"]

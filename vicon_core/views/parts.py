@@ -6,31 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis import orientation
-from ..parameters import parameter
-from ..plots.plot import Curve, Image, Layer, Outline, Panel, Points, Range, rectangle
-from .scene import Options, Scene
+from ..inputs.cutting import Planes
+from ..models.derive import on_grid
+from ..plots.plot import Curve, Image, Layer, Panel, Points, Range, rectangle
+from .scene import Scene
 
-ANGLE_TICKS: dict[float, str] = {0: "0° —", 45: "45° /", 90: "90° |", 135: "135° \\", 180: "180° —"}
 DEGREES = {float(angle): str(angle) for angle in range(0, 181, 45)}
 _WIDEST_MONTAGE = 2100
-_MOST_BARS = 2500
-
-
-class MapOptions(Options):
-    pinwheels: bool = parameter(False, "Pinwheels", "Mark the points round which orientation winds, by sign.")
-    bars: bool = parameter(False, "Bars", "Draw each neuron's orientation as a bar as well as a colour.")
-
-
-def contrast_option() -> float:
-    return parameter(
-        1.0,
-        "Contrast",
-        "Above 1, faint detail shows and the strongest saturates.",
-        logarithmic=True,
-        low=0.25,
-        high=8,
-    )
 
 
 def balanced(values: np.ndarray, percentile: float = 100) -> Range:
@@ -61,13 +43,13 @@ def sheet_panel(scene: Scene, title: str, image: Image, labelled: bool = True, *
     if len(image.values) == 1 and image.values.ndim == 2 and not image.key_ticks:
         return line_panel(scene, title, image.key, {"values": Curve(np.arange(shape[1]), image.values[0])})
     layers: dict[str, Layer] = {"values": image, **overlays}
-    if scene.state.selection:
+    if scene.has_selection:
         row, column = scene.selection(shape)
         size = max(1.0, max(shape) / 50)
         mark = rectangle(column - size / 2, row - size / 2, size, size, colour="white")
         layers |= {"selection shadow": replace(mark, colour="black", width=4), "selection": mark}
     labels = ("column", "row") if labelled else ("", "")
-    return Panel(title, layers, *labels, space="sheet", unit="neurons")
+    return Panel(title, layers, *labels, space="sheet", unit="neurons", sheet=scene.sheet_to_pick)
 
 
 def line_panel(
@@ -81,29 +63,34 @@ def line_panel(
     """Curves along a row of neurons, with the selected neuron marked."""
     layers: dict[str, Layer] = dict(curves)
     length = len(next(iter(curves.values())).x)
-    if scene.state.selection:
+    if scene.has_selection:
         column = scene.selection((1, length))[1]
         heights = np.array([curve.y[column] for curve in curves.values()])
         layers["selection"] = Points(np.full(len(heights), column), heights, colour="red")
     return Panel(
-        title, layers, "neuron", y_label, space="line", x_range=(-0.5, length - 0.5), y_range=y_range, row=row
+        title,
+        layers,
+        "neuron",
+        y_label,
+        space="line",
+        x_range=(-0.5, length - 0.5),
+        y_range=y_range,
+        row=row,
+        sheet=scene.sheet_to_pick,
     )
 
 
-def montage(fields: np.ndarray, limits: Range, key: str = "") -> tuple[Image, int]:
-    """Tiles (rows, columns, height, width[, 3]) fields with gaps between, each over its neuron.
-
-    A montage too large for any screen takes every nth neuron; n is returned too.
-    """
+def montage(fields: np.ndarray, limits: Range, key: str = "") -> Image:
+    """Tiles (rows, columns, height, width[, 3]) fields with gaps between, each over its neuron."""
     rows, columns, high, wide = fields.shape[:4]
-    every = math.ceil(max(rows * (high + 1), columns * (wide + 1)) / _WIDEST_MONTAGE)
+    every = montage_step(fields.shape)
     shown = fields[::every, ::every]
     tiles = np.full(
         (shown.shape[0], high + 1, shown.shape[1], wide + 1, *fields.shape[4:]), np.nan, np.float32
     )
     tiles[:, :high, :, :wide] = shown.swapaxes(1, 2)
     values = tiles.reshape(shown.shape[0] * (high + 1), shown.shape[1] * (wide + 1), *fields.shape[4:])
-    return Image(values, limits, key=key, extent=((-0.5, columns - 0.5), (-0.5, rows - 0.5))), every
+    return Image(values, limits, key=key, extent=((-0.5, columns - 0.5), (-0.5, rows - 0.5)))
 
 
 def histogram(values: np.ndarray, limits: Range, bins: int, weights: np.ndarray | None = None) -> Curve:
@@ -114,45 +101,32 @@ def histogram(values: np.ndarray, limits: Range, bins: int, weights: np.ndarray 
 
 
 def marker(x: float, height: float, label: str, colour: str) -> Curve:
+    """A dashed upright line."""
     return Curve(np.array([x, x]), np.array([0, height]), label, colour, dashed=True)
 
 
-def borders(regions: np.ndarray) -> Outline:
-    """The lines between neighbouring neurons whose values differ."""
-    upright = np.argwhere(regions[:, 1:] != regions[:, :-1])[:, None, ::-1] + [(0.5, -0.5), (0.5, 0.5)]
-    level = np.argwhere(regions[1:] != regions[:-1])[:, None, ::-1] + [(-0.5, 0.5), (0.5, 0.5)]
-    return Outline(np.concatenate([upright, level]), "eye border")
+def tiles(stacks: np.ndarray, planes: Planes, frame: int | None = None) -> np.ndarray:
+    """Each (planes, height, width) stack as one picture: in colour, or side by side, or one `frame` of it."""
+    if planes == "colour":
+        return np.moveaxis(stacks, 1, -1)
+    if frame is not None or stacks.shape[1] == 1:
+        return stacks[:, (frame or 0) % stacks.shape[1]]
+    parted = np.pad(stacks, [(0, 0), (0, 0), (0, 0), (0, 1)], mode="constant")
+    return np.concatenate(parted.swapaxes(0, 1), axis=-1)[..., :-1]
 
 
-def orientation_panel(
-    scene: Scene, tuning: orientation.OrientationMap, options: MapOptions, title: str = "", **overlays: Layer
-) -> Panel:
-    if options.bars:
-        every = math.ceil(math.sqrt(tuning.angle.size / _MOST_BARS))
-        rows, columns = np.indices(tuning.angle.shape)[:, ::every, ::every].reshape(2, -1)
-        angle, reach = tuning.angle[rows, columns], 0.4 * every * tuning.strength[rows, columns, None]
-        centres, arms = (
-            np.column_stack([columns, rows]),
-            np.column_stack([np.cos(angle), -np.sin(angle)]) * reach,
-        )
-        overlays["bars"] = Outline(np.stack([centres - arms, centres + arms], axis=1), width=1)
-    if options.pinwheels:
-        row, column, sign = orientation.pinwheels(tuning).T
-        overlays["positive"] = Points(column[sign > 0], row[sign > 0], "pinwheel +", symbol="plus")
-        overlays["negative"] = Points(column[sign < 0], row[sign < 0], "pinwheel −", symbol="minus")
-    image = Image(np.degrees(tuning.angle), (0, 180), "cyclic", "orientation", ANGLE_TICKS, tuning.strength)
-    return sheet_panel(scene, title, image, True, **overlays)
+def peaks(stacks: np.ndarray) -> np.ndarray:
+    """The largest magnitude in each item, shaped to divide the items by."""
+    return abs(stacks).max(tuple(range(1, stacks.ndim)), keepdims=True) + np.float32(1e-30)
 
 
-def orientation_histogram(tuning: orientation.OrientationMap) -> Panel:
-    counts = histogram(np.degrees(tuning.angle), (0, 180), 12, tuning.strength)
-    even = Curve(np.array([0, 180]), np.full(2, 100 / 12), "even", "grey", dashed=True)
-    top = max(20, 1.1 * counts.y.max())
-    return Panel(
-        "Orientations",
-        {"counts": counts, "even": even},
-        "orientation (°)",
-        "neurons (%)",
-        y_range=(0, top),
-        x_ticks=DEGREES,
-    )
+def mosaic(scene: Scene, title: str, pictures: np.ndarray, reach: float = 1, key: str = "") -> Panel:
+    """One picture a neuron, each at its place on the sheet."""
+    image = montage(on_grid(pictures, scene.sheet.shape), (-reach, reach), key)
+    return sheet_panel(scene, title, image, labelled=scene.sheet.topographic)
+
+
+def montage_step(shape: tuple[int, ...]) -> int:
+    """A montage of (rows, columns, height, width) that is too large for any screen takes every nth neuron."""
+    rows, columns, high, wide = shape[:4]
+    return math.ceil(max(rows * (high + 1), columns * (wide + 1)) / _WIDEST_MONTAGE)

@@ -2,19 +2,26 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Any, Literal, TypeVar
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from ..experiment import Experiment
 from ..inputs.picture import Picture
-from ..models.base import Arrays
+from ..inputs.probing import Place as ProbePlace
+from ..machine import one_blas_thread
+from ..models.base import Arrays, Model, ModelSettings
+from ..models.capabilities import Readings, Sheet
+from ..models.moment import Moment
 from ..parameters import Pair, Settings, refuse_unknown
 from ..plots.plot import Plot
 from ..run import Run, Snapshot
 from ..simulation import Simulation
 
-Result = TypeVar("Result")
-OwnOptions = TypeVar("OwnOptions", bound="Options")
+OwnOptions = TypeVar("OwnOptions", bound=Settings)
+Draw = Callable[["Scene"], Plot]
 Place = Literal["main", "side", "tool", "neuron", "input"]
 """Where a view goes: a tab; the progress dock; a tab on request; the inspector; the image panel."""
 
@@ -22,111 +29,197 @@ Place = Literal["main", "side", "tool", "neuron", "input"]
 class Options(Settings):
     """A view's display options. Views that declare the same key share its value."""
 
-    def idle(self, experiment: Experiment) -> set[str]:
-        """The options that have no effect just now."""
+    def idle(self, scene: "Scene") -> set[str]:
+        """The options that have no effect just now. It runs on the GUI thread, so it must be cheap."""
         return set()
 
 
 @dataclass(frozen=True)
 class ViewState:
+    """How the user wants a run shown."""
+
     selection: Pair | None = None
+    """The row and column of the selected neuron, in the sheet that is shown."""
     probe_image: Picture | None = None
-    probe_at: tuple[float, float] = (0.5, 0.5)
+    probe_at: ProbePlace = (0.5, 0.5)
     """The probe's centre, as shares of the image's height and width."""
     options: Mapping[str, Any] = field(default_factory=dict)
     tick: int = 0
     """Counts up while an animated view is showing."""
+    sheet: str = ""
+    """The name of the sheet to show. A model that has none of this name shows its first."""
 
     def options_for(self, kind: type[OwnOptions]) -> OwnOptions:
+        """The values of these options, with defaults for those that the user has not set."""
         return kind.checked({key: value for key, value in self.options.items() if key in kind.model_fields})
 
 
 @dataclass(frozen=True)
 class View:
+    """One way to draw a scene. `view` makes them."""
+
     key: str
     title: str
     help: str
     place: Place
-    draw: Callable[["Scene"], Plot]
-    applies: Callable[[Experiment], bool]
+    draw: Draw
+    applies: Callable[[Sheet], bool] | None
     options: type[Options]
+    readings: bool
 
 
-_VIEWS: list[View] = []
-_ANALYSES: WeakKeyDictionary[Snapshot, dict[Any, Any]] = WeakKeyDictionary()
+_VIEWS: dict[tuple[str, str, str], View] = {}
+_MOMENTS: WeakKeyDictionary[Snapshot, dict[ModelSettings, Moment]] = WeakKeyDictionary()
+
+
+def offers(*capabilities: type) -> Callable[[Sheet], bool]:
+    """For `view`: it applies to a sheet that offers all of these."""
+    return lambda sheet: all(capability in sheet for capability in capabilities)
 
 
 def view(
     key: str,
     title: str,
     place: Place,
-    applies: Callable[[Experiment], bool],
+    applies: Callable[[Sheet], bool] | None,
     options: type[Options] = Options,
-) -> Callable[[Callable[["Scene"], Plot]], Callable[["Scene"], Plot]]:
-    """Register a function as a view; its docstring is the help. Models may share a key, to be compared."""
+    *,
+    readings: bool = False,
+) -> Callable[[Draw], Draw]:
+    """Register a function as a view; its docstring is the help.
 
-    def register(draw: Callable[["Scene"], Plot]) -> Callable[["Scene"], Plot]:
-        _VIEWS.append(View(key, title, " ".join((draw.__doc__ or "").split()), place, draw, applies, options))
+    `applies` says which sheets have it. None is for a view of the objective, which any model that reports
+    one has. Of two views with one key, the later wins. With `readings`, the user can choose among the
+    sheet's other readings, and the function finds the chosen one in `scene.reading`.
+    """
+
+    def register(draw: Draw) -> Draw:
+        help = " ".join((draw.__doc__ or "").split())
+        # A plugin that is loaded again replaces its own views.
+        _VIEWS[key, draw.__code__.co_filename, draw.__name__] = View(
+            key, title, help, place, draw, applies, options, readings
+        )
         return draw
 
     return register
 
 
-def views_for(experiment: Experiment) -> dict[str, View]:
-    return {view.key: view for view in _VIEWS if view.applies(experiment)}
+def all_views() -> list[View]:
+    """Every view that is registered."""
+    return list(_VIEWS.values())
+
+
+@cache
+def _with_choice(plain: View, choice: type[Settings]) -> View:
+    return replace(plain, options=type(plain.options.__name__, (plain.options, choice), {}))
 
 
 @dataclass(frozen=True)
 class Scene:
-    """One moment of a run, and how the user wants it shown. Any thread may draw it."""
+    """One moment of a run, and how the user wants it shown. Any thread may draw it.
+
+    All that it says describes the training so far. A change that no input has met yet plays no part.
+    """
 
     run: Run
     snapshot: Snapshot
-    model: Any
+    model: Model[ModelSettings]
     state: ViewState = field(default_factory=ViewState)
 
     @classmethod
     def of(cls, simulation: Simulation, state: ViewState | None = None) -> "Scene":
+        """The simulation's present moment."""
         return cls(simulation.run, simulation.snapshot, simulation.model, state or ViewState())
 
-    @property
+    @cached_property
     def experiment(self) -> Experiment:
-        return self.run.experiment
+        """The experiment that ends in this moment. The plan, with what is to come, is `run.experiment`."""
+        return self.run.experiment.as_trained(self.snapshot.count)
 
-    @property
-    def settings(self) -> Any:
+    @cached_property
+    def settings(self) -> ModelSettings:
+        """The model's settings in the latest update."""
         return self.experiment.settings_at(self.snapshot.count)
 
     @property
     def arrays(self) -> Arrays:
+        """The model's whole state."""
         return self.snapshot.arrays
 
+    @cached_property
+    def _moment(self) -> Moment:
+        known = _MOMENTS.setdefault(self.snapshot, {})
+        if self.settings not in known:
+            model = self.model.at_stage(self.experiment.changes_at(self.snapshot.count))
+            known[self.settings] = Moment(model, self.arrays)
+        return known[self.settings]
+
     @property
+    def sheets(self) -> Mapping[str, Sheet]:
+        """The model's sheets, by name."""
+        return self._moment.sheets
+
+    @property
+    def sheet(self) -> Sheet:
+        """The sheet that is being shown."""
+        return self.sheets.get(self.state.sheet) or next(iter(self.sheets.values()))
+
+    @property
+    def reading(self) -> Sheet:
+        """The sheet as the user has chosen to read it: by its filters, say, and not its basis functions."""
+        if Readings not in self.sheet:
+            return self.sheet
+        readings = self.sheet[Readings]
+        ((_, chosen),) = self.state.options_for(readings.choice)
+        return readings.others.get(chosen, self.sheet)
+
+    def showing(self, sheet: str) -> "Scene":
+        """The same moment, showing another sheet. The selection belongs to one sheet alone."""
+        refuse_unknown([sheet], self.sheets, "sheet")
+        if sheet == self.sheet.name:
+            return self
+        return replace(self, state=replace(self.state, sheet=sheet, selection=None))
+
+    @cached_property
     def views(self) -> dict[str, View]:
-        return views_for(self.experiment)
+        """The views of the sheet that is being shown, by their keys."""
+        sheet, views = self.sheet, {}
+        for each in all_views():
+            if each.applies(sheet) if each.applies else self.settings.objective:
+                choosing = each.readings and Readings in sheet
+                views[each.key] = _with_choice(each, sheet[Readings].choice) if choosing else each
+        return dict(sorted(views.items(), key=lambda item: item[0] != sheet.first_view))
 
-    def plot(self, key: str, **options: Any) -> Plot:
-        refuse_unknown([key], self.views, "view")
-        chosen = self.views[key]
+    @one_blas_thread()
+    def plot(self, key: str, *, sheet: str = "", **options: Any) -> Plot:
+        """Draw the view `key`, with any of its options, and of another `sheet` if the model has several."""
+        scene = self.showing(sheet) if sheet else self
+        refuse_unknown([key], scene.views, "view")
+        chosen = scene.views[key]
         refuse_unknown(options, [*chosen.options.model_fields] or ["(none)"], "option")
-        state = replace(self.state, options={**self.state.options, **options})
-        return chosen.draw(replace(self, state=state))
-
-    def once(self, analysis: Callable[["Scene"], Result]) -> Result:
-        """The result of an analysis that ignores the view state, worked out once for this snapshot."""
-        known, key = _ANALYSES.setdefault(self.snapshot, {}), (analysis, self.settings)
-        if key not in known:
-            known[key] = analysis(self)
-        return known[key]
+        state = replace(scene.state, options={**scene.state.options, **options})
+        return chosen.draw(replace(scene, state=state))
 
     def measures(self) -> dict[str, float]:
-        return self.once(_measures)
+        """Numbers that sum up the training so far. One that would mean nothing is left out."""
+        return self._moment.measures()
 
-    def selection(self, shape: Pair) -> Pair:
-        """The selected neuron within a sheet of this shape, or else the central one."""
-        row, column = self.state.selection or (shape[0] // 2, shape[1] // 2)
-        return min(max(row, 0), shape[0] - 1), min(max(column, 0), shape[1] - 1)
+    def results(self) -> dict[str, np.ndarray]:
+        """The learnt arrays and the maps, by name."""
+        return self._moment.results()
 
+    @property
+    def has_selection(self) -> bool:
+        """Whether the user has selected a neuron."""
+        return self.state.selection is not None
 
-def _measures(scene: Scene) -> dict[str, float]:
-    return scene.model.measures(scene.settings, scene.arrays)
+    @property
+    def sheet_to_pick(self) -> str:
+        """The sheet's name for a panel's clicks; empty if there is only the one."""
+        return self.sheet.name if len(self.sheets) > 1 else ""
+
+    def selection(self, shape: Pair | None = None) -> Pair:
+        """The selected neuron within the sheet, or within this shape; or else the central one."""
+        rows, columns = shape or self.sheet.shape
+        row, column = self.state.selection or (rows // 2, columns // 2)
+        return min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)

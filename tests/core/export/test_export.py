@@ -129,7 +129,7 @@ def test_csv_holds_the_raw_numbers_and_no_formula(scene, tmp_path):
     written = np.zeros((14, 19), np.float32)
     for row in rows("stripes"):
         written[int(row["y"]), int(row["x"])] = row["value"]
-    np.testing.assert_array_equal(written, scene.model.results(scene.arrays)["ocularity"])
+    np.testing.assert_array_equal(written, scene.results()["ocularity"])
     assert rows("input")[0]["panel"] == f"'{AWKWARD}"
 
 

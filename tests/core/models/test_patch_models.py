@@ -6,6 +6,7 @@ from vicon_core import Experiment, Scene, Simulation, ViconError
 from vicon_core.analysis import planes
 from vicon_core.analysis.orientation import neighbour_pairs
 from vicon_core.inputs.picture import Picture
+from vicon_core.models.moment import Moment
 from vicon_core.models.patch import infomax, sparse_coding, topographic
 from vicon_core.models.patch.model import unit_rows
 
@@ -28,7 +29,7 @@ def learn(experiment, data, batches):
     )
     for number in range(batches):
         batch = data[random.integers(len(data), size=size)].astype(np.float32)
-        simulation.model.update(experiment.model, state, batch, number * size, batches * size)
+        simulation.model.update(state, batch, number * size, batches * size)
     return state
 
 
@@ -151,9 +152,7 @@ def test_gain_control_evens_out_the_coefficients(trained):
     def unevenness(gain_control):
         simulation = trained("sparse-coding", gain_control=gain_control, updates=100_000)
         model, arrays = simulation.model, simulation.snapshot.arrays
-        variances = model.coefficients(simulation.settings, arrays, model.training_set(arrays)[:15_000]).var(
-            0
-        )
+        variances = model.coefficients(arrays, model.training_set(arrays)[:15_000]).var(0)
         return variances.std() / variances.mean()
 
     assert unevenness(True) < 0.85 * unevenness(False)
@@ -172,7 +171,7 @@ def test_the_topographic_map(trained, seed):
 
 def test_plain_ica_on_the_same_grid_has_no_map(trained):
     plain = trained("topographic-ica", pool=1)
-    measures = plain.model.measures(plain.settings.with_changes(pool=3), plain.snapshot.arrays)
+    measures = Moment(plain.model.at_stage({"pool": 3}), plain.snapshot.arrays).measures()
     assert measures["gabor_fit"] > 0.8
     assert measures["neighbour_difference"] > 35
     assert measures["frequency_correlation"] < 0.15

@@ -5,9 +5,9 @@ from tests import oracle
 from tests.support import assert_same_run
 from vicon_core import Experiment, Simulation
 from vicon_core.analysis.codes import reconstruct
-from vicon_core.models.vicon.retina import input_buffers
-from vicon_core.models.vicon.retina_kernels import draw
-from vicon_core.models.vicon.theory import linear_response, predicted_wavelength
+from vicon_core.inputs.retina import input_buffers
+from vicon_core.inputs.retina_kernels import draw
+from vicon_core.models.vicon.equations import Equations, fast_rates, predicted_wavelength, wavenumber
 from vicon_core.randomness import Purpose, stream_key
 
 SHAPES = [
@@ -34,34 +34,45 @@ def roughened(arrays, spread=0.3):
 
 
 def training_inputs(simulation, count):
-    settings, gain = simulation.settings, float(simulation.snapshot.arrays["gains"][0])
-    return simulation.model.retina.sample(settings, gain, Purpose.TRAINING, count)[..., : settings.retina[1]]
+    return simulation.model.stream(simulation.snapshot.arrays, Purpose.TRAINING).inputs(0, count)
+
+
+def in_doubles(arrays):
+    return {name: array.astype(float) for name, array in arrays.items()}
 
 
 @pytest.mark.parametrize("changes", SHAPES)
-def test_a_hundred_updates_match_the_oracle(changes):
+def test_a_hundred_updates_match_the_equations(changes):
     simulation = simulation_of(changes)
-    network = oracle.Network(simulation.settings, simulation.snapshot.arrays, np.float64)
+    equations, state = Equations(simulation.settings, float), in_doubles(simulation.snapshot.arrays)
     for x in training_inputs(simulation, 100):
-        network.update(x, 0.01)
-    arrays = simulation.train(100).arrays()
-    assert abs(network.references).max() > 0.05
-    for name in ("weights", "references", "biases"):
-        np.testing.assert_allclose(arrays[name].ravel(), getattr(network, name).ravel(), atol=1e-5)
+        equations.update(state, simulation.settings.patches(x))
+    assert abs(state["references"]).max() > 0.05
+    for name, array in simulation.train(100).snapshot.arrays.items():
+        np.testing.assert_allclose(array, state[name], atol=1e-5)
 
 
 @pytest.mark.parametrize("changes", SHAPES)
-def test_the_probe_matches_the_oracle_and_its_posterior_sums_to_one(changes):
+def test_ten_batches_of_the_fast_optimiser_match_the_equations(changes):
+    simulation = simulation_of(changes | {"optimiser": "fast", "updates": 160})
+    settings, state = simulation.settings, in_doubles(simulation.snapshot.arrays)
+    for number, batch in enumerate(np.split(training_inputs(simulation, 160), 10)):
+        Equations(settings, float).update_fast(
+            state, [*map(settings.patches, batch)], fast_rates(settings, number, 160)
+        )
+    assert abs(state["weights"]).max() > 0.05
+    for name, array in simulation.train().snapshot.arrays.items():
+        np.testing.assert_allclose(array, state[name], atol=1e-3 * abs(state[name]).max(), err_msg=name)
+
+
+@pytest.mark.parametrize("changes", SHAPES)
+def test_the_probe_matches_the_equations_and_its_posterior_sums_to_one(changes):
     simulation = simulation_of(changes)
     arrays, x = roughened(simulation.snapshot.arrays), training_inputs(simulation, 1)[0]
-    response, network = (
-        simulation.model.encode(simulation.settings, arrays, x),
-        oracle.Network(simulation.settings, arrays, np.float64),
-    )
+    response = simulation.model.network(arrays).respond(x)
+    plain = Equations(simulation.settings, float).respond(in_doubles(arrays), simulation.settings.patches(x))
     assert response.posterior.sum() == pytest.approx(1, abs=1e-5)
-    for ours, expected in zip(
-        (response.posterior, response.error, response.slope), network.respond(network.fields(x)), strict=True
-    ):
+    for ours, expected in zip(response, plain, strict=True):
         np.testing.assert_allclose(ours, expected, atol=2e-5 * abs(expected).max())
 
 
@@ -73,7 +84,7 @@ def test_the_retina_matches_the_oracle(changes):
         oracle.Retina(simulation.settings, np.random.default_rng(0).random((200, 200))),
     )
     views = np.random.default_rng(0).random((settings.sources, *settings.canvas))
-    seen = simulation.model.see(settings, {"gains": [retina.gain]}, views)
+    seen = simulation.model.retina.see(settings, float(retina.gain), views)
     np.testing.assert_allclose(seen, retina.see(views), atol=2e-5)
 
 
@@ -100,22 +111,20 @@ def test_featureless_input_is_what_a_whole_canvas_would_give(sources):
 def test_all_three_gradients_match_finite_differences_of_equation_1(edges):
     simulation = simulation_of({"network": "4x5", "field": "2x3", "neighbourhood": 3, "edges": edges})
     arrays, x = roughened(simulation.snapshot.arrays), training_inputs(simulation, 1)[0].astype(float)
-    response, network = (
-        simulation.model.encode(simulation.settings, arrays, x),
-        oracle.Network(simulation.settings, arrays, np.float64),
-    )
-    fields, slope = network.fields(x), 2 * response.slope / response.slope.size
+    response = simulation.model.network(arrays).respond(x)
+    equations, state = Equations(simulation.settings, float), in_doubles(arrays)
+    fields, slope = simulation.settings.patches(x), 2 * response.slope / response.slope.size
     gradients = {
         "biases": slope,
-        "weights": slope[..., None] * fields,
-        "references": -4 * response.posterior[..., None] * (fields - network.references),
+        "weights": slope[..., None, None] * fields,
+        "references": -4 * response.posterior[..., None, None] * (fields - state["references"]),
     }
     for name, gradient in gradients.items():
-        values, measured = getattr(network, name), np.zeros(gradient.shape)
+        values, measured = state[name], np.zeros(gradient.shape)
         for index in np.ndindex(values.shape):
             for sign in (1, -1):
                 values[index] += sign * 1e-5
-                measured[index] += sign * network.objective(x) / 2e-5
+                measured[index] += sign * oracle.literal_objective(equations, state, x) / 2e-5
                 values[index] -= sign * 1e-5
         np.testing.assert_allclose(gradient, measured, atol=1e-4 * abs(measured).max(), err_msg=name)
 
@@ -124,7 +133,7 @@ def test_all_three_gradients_match_finite_differences_of_equation_1(edges):
 def test_extreme_drives_give_a_finite_posterior(bias):
     simulation = simulation_of(SHAPES[1])
     arrays = roughened(simulation.snapshot.arrays) | {"biases": np.full((7, 19), bias, np.float32)}
-    response = simulation.model.encode(simulation.settings, arrays, training_inputs(simulation, 1)[0])
+    response = simulation.model.network(arrays).respond(training_inputs(simulation, 1)[0])
     assert response.posterior.sum() == pytest.approx(1, abs=1e-5)
     assert np.isfinite(response.slope).all()
 
@@ -140,17 +149,26 @@ def test_reconstruction_lays_each_reference_at_its_place():
 def test_equation_3_is_the_limit_of_the_exact_response():
     simulation, pulse = simulation_of({"network": "25x25", "edges": "periodic"}), np.zeros((25, 25))
     pulse[12, 12] = 1
-    exact = (
-        simulation.model.posterior_for(simulation.settings, 0.1 * (1 + 0.02 * pulse)) * pulse.size - 1
-    ) / 0.02
-    linear = linear_response(simulation.settings, pulse)
+    equations, rate = Equations(simulation.settings, float), 0.1 * (1 + 0.02 * pulse)
+    posterior = equations.posterior(equations.inhibited_rate(rate, equations.inhibition(rate)))
+    exact, linear = (posterior * pulse.size - 1) / 0.02, equations.impulse_response(pulse)
     np.testing.assert_allclose(exact, linear, atol=5e-4)
     assert linear[12, 12] > 0 > linear[12, 14]
     assert linear.sum() == pytest.approx(0, abs=1e-12)
 
 
 def test_equation_4_gives_the_papers_figure():
-    assert predicted_wavelength(Experiment.preset("stripes-1d").model) == pytest.approx(8.5, abs=0.05)
+    assert 2 * np.pi / wavenumber(2, 1) == pytest.approx(8.5, abs=0.05)
+
+
+def test_equation_4_is_given_the_spread_that_the_window_leaves():
+    def predicted(**changes):
+        return predicted_wavelength(Experiment.preset("stripes-1d", **changes).model)
+
+    assert predicted(leakage=21) == pytest.approx(8.5, abs=0.05)
+    # Three nearly equal weights have a variance of two thirds.
+    assert predicted(leakage=3, leakage_sigma=4) == pytest.approx(2 * np.pi / wavenumber(2, 0.812), abs=0.02)
+    assert "predicted_wavelength" not in Simulation(Experiment.preset("stripes-1d", leakage=1)).measures()
 
 
 def test_the_fast_optimiser_gives_one_result_for_any_number_of_threads():

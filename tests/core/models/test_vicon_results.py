@@ -47,18 +47,16 @@ def test_stripes_on_a_sheet(trained, name, wavelength, explained, seed):
     assert measures["wavelength"] == pytest.approx(wavelength, abs=0.6)
     assert measures["explained"] == pytest.approx(explained, abs=0.03)
     assert measures["edge_measure"] > 0.88
-    assert control["edge_measure"] < 0.6
+    assert {"wavelength", "edge_measure"}.isdisjoint(control)
     assert abs(control["explained"]) < 0.01
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_orientation_map(trained, seed):
     def fidelity(simulation):
-        model, settings, arrays = simulation.model, simulation.settings, simulation.snapshot.arrays
-        inputs = [model.fresh_input(settings, arrays, number) for number in range(20)]
-        rebuilt = [
-            reconstruct(model.encode(settings, arrays, x).posterior, arrays["references"]) for x in inputs
-        ]
+        network = simulation.model.network(simulation.snapshot.arrays)
+        inputs = network.fresh_inputs(0, 20)
+        rebuilt = [reconstruct(network.respond(x).posterior, network.arrays["references"]) for x in inputs]
         return np.mean(
             [
                 np.corrcoef(x[8:-8, 8:-8].ravel(), r[8:-8, 8:-8].ravel())[0, 1]
@@ -106,7 +104,7 @@ def test_an_image_that_is_half_blank_still_learns(filler):
 def test_enlarging_while_looking_gives_like_inputs(monkeypatch):
     experiment = Experiment.preset("orientation-map", updates=6000)
     beforehand = Simulation(experiment).train().measures()
-    monkeypatch.setattr("vicon_core.models.vicon.retina._PIXEL_BUDGET", 0)
+    monkeypatch.setattr("vicon_core.inputs.retina._PIXEL_BUDGET", 0)
     simulation = Simulation(experiment).train()
     assert simulation.model.retina.world(simulation.settings).zooms[0] == 2
     assert simulation.measures()["explained"] == pytest.approx(beforehand["explained"], rel=0.25)
@@ -136,7 +134,7 @@ def test_stripes_need_the_eyes_to_differ(trained):
 
 def test_blurring_an_eye_takes_the_detail_from_its_pixels():
     simulation = Simulation(Experiment.preset("stripes-2d-texture", left_blur=3, normalise=False))
-    x = simulation.model.fresh_input(simulation.settings, simulation.snapshot.arrays)
+    x = simulation.model.fresh_inputs(simulation.snapshot.arrays, 1)[0]
     assert np.diff(x[::2, ::2]).std() < 0.6 * np.diff(x[::2, 1::2]).std()
 
 

@@ -1,15 +1,13 @@
 """Bell and Sejnowski's Infomax: independent components by the natural gradient."""
 
-from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 import numpy as np
 
-from ...inputs.picture import Picture
 from ...parameters import parameter
-from ..base import Arrays, Model
+from ..base import Arrays, Given, Model, State
 from ..schedule import annealing
-from .model import PatchModel, State
+from .model import PatchModel
 from .settings import PatchSettings, dimensions_parameter, rate_parameter
 
 Density = Literal["logistic", "laplace"]
@@ -36,8 +34,8 @@ class InfomaxSettings(PatchSettings):
     )
     rate: float = rate_parameter()
 
-    def build(self, images: Sequence[Picture], seed: int) -> Model:
-        return Infomax(self, images, seed)
+    def build(self, given: Given) -> Model[PatchSettings]:
+        return Infomax(self, given)
 
     def methods(self) -> str:
         return (
@@ -64,9 +62,8 @@ class Infomax(PatchModel[InfomaxSettings]):
         unmixing = np.linalg.qr(random.standard_normal(square))[0]
         return {"unmixing": unmixing, "momentum": np.zeros(square), "log_determinant": np.zeros(1)}
 
-    def update(
-        self, settings: InfomaxSettings, state: State, batch: np.ndarray, count: int, horizon: int
-    ) -> float:
+    def update(self, state: State, batch: np.ndarray, count: int, horizon: int) -> float:
+        settings = self.settings
         unmixing, momentum = state["unmixing"], state["momentum"]
         if count % (20 * settings.batch) == 0:
             state["log_determinant"][0] = np.linalg.slogdet(unmixing)[1]

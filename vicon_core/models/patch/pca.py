@@ -1,13 +1,11 @@
 """Principal components: the compact code."""
 
-from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 import numpy as np
 
-from ...inputs.picture import Picture
-from ..base import Arrays, Model
-from .model import PatchModel, State, principal_axes
+from ..base import Arrays, Given, Model, State
+from .model import PatchModel, principal_axes
 from .settings import PatchSettings, dimensions_parameter
 
 
@@ -33,8 +31,8 @@ class PcaSettings(PatchSettings):
     def idle(self, image_count: int) -> set[str]:
         return super().idle(image_count) | {"horizon"}
 
-    def build(self, images: Sequence[Picture], seed: int) -> Model:
-        return Pca(self, images, seed)
+    def build(self, given: Given) -> Model[PatchSettings]:
+        return Pca(self, given)
 
     def methods(self) -> str:
         return f"The model was the first {self.unit_count} principal components. {super().methods()}"
@@ -48,9 +46,7 @@ class Pca(PatchModel[PcaSettings]):
         axes = np.linalg.qr(random.standard_normal((pixels, self.settings.unit_count)))[0].T
         return {"covariance": np.zeros((pixels, pixels)), "components": axes}
 
-    def update(
-        self, settings: PcaSettings, state: State, batch: np.ndarray, count: int, horizon: int
-    ) -> float:
+    def update(self, state: State, batch: np.ndarray, count: int, horizon: int) -> float:
         covariance, components = state["covariance"], state["components"]
         leading = np.square(batch @ components[: max(1, len(components) // 10)].T).sum()
         covariance += (batch.T @ batch / len(batch) - covariance) * (len(batch) / (count + len(batch)))

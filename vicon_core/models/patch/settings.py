@@ -7,10 +7,11 @@ from pydantic import model_validator
 
 from ...errors import ViconError
 from ...inputs.cutting import PatchRecipe, Planes
+from ...inputs.eyes import image_scale
 from ...inputs.picture import Picture
 from ...inputs.sequences import are_films, are_stereo_pairs
 from ...parameters import Pair, Scale, parameter
-from ..base import ModelSettings, image_scale
+from ..base import ModelSettings
 
 _MOST_PIXELS = 4096
 
@@ -126,6 +127,10 @@ class PatchSettings(ModelSettings):
             aligned=self.align,
             clipped=self.clip_outliers,
         )
+
+    @property
+    def inputs_per_update(self) -> int:
+        return self.batch
 
     @property
     def pixels(self) -> int:

@@ -1,16 +1,14 @@
 """Olshausen and Field's sparse coding: a basis that explains each patch with few active units."""
 
 import math
-from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 import numpy as np
 
-from ...inputs.picture import Picture
 from ...parameters import parameter
-from ..base import Arrays, Model
+from ..base import Arrays, Given, Model, State
 from ..schedule import annealing
-from .model import PatchModel, State, unit_rows
+from .model import PatchModel, unit_rows
 from .settings import PatchSettings, dimensions_parameter, rate_parameter
 
 Cost = Literal["laplace", "cauchy"]
@@ -85,8 +83,8 @@ class SparseCodingSettings(PatchSettings):
     def idle(self, image_count: int) -> set[str]:
         return super().idle(image_count) | (set() if self.whitens else {"dimensions"})
 
-    def build(self, images: Sequence[Picture], seed: int) -> Model:
-        return SparseCoding(self, images, seed)
+    def build(self, given: Given) -> Model[PatchSettings]:
+        return SparseCoding(self, given)
 
     def methods(self) -> str:
         return (
@@ -140,9 +138,8 @@ class SparseCoding(PatchModel[SparseCodingSettings]):
         basis = unit_rows(random.standard_normal((units, self.settings.kept)))
         return {"basis": basis, "gains": np.ones(units), "variances": np.ones(units)}
 
-    def update(
-        self, settings: SparseCodingSettings, state: State, batch: np.ndarray, count: int, horizon: int
-    ) -> float:
+    def update(self, state: State, batch: np.ndarray, count: int, horizon: int) -> float:
+        settings = self.settings
         basis, gains, variances = state["basis"], state["gains"], state["variances"]
         coefficients = infer(basis, batch, settings.cost, settings.sparseness, _STEPS_TO_LEARN)
         cost, gradient = cost_and_gradient(basis, batch, coefficients, settings.cost, settings.sparseness)
@@ -170,7 +167,6 @@ class SparseCoding(PatchModel[SparseCodingSettings]):
             basis @ basis.T + np.float32(0.1) * np.eye(len(basis), dtype=np.float32), basis
         )
 
-    def coefficients(
-        self, settings: SparseCodingSettings, arrays: Arrays, whitened: np.ndarray
-    ) -> np.ndarray:
+    def coefficients(self, arrays: Arrays, whitened: np.ndarray) -> np.ndarray:
+        settings = self.settings
         return infer(arrays["basis"], whitened, settings.cost, settings.sparseness, _STEPS_TO_ENCODE)

@@ -1,7 +1,6 @@
 """Hyvärinen and Hoyer's two layers: simple cells on a torus, and complex cells that pool their squares."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import ClassVar, Literal, Self
 
@@ -9,11 +8,10 @@ import numpy as np
 from pydantic import model_validator
 
 from ...errors import ViconError
-from ...inputs.picture import Picture
 from ...parameters import Pair, Size, as_text, parameter
-from ..base import Arrays, Model
+from ..base import Arrays, Given, Model, State
 from ..schedule import annealing
-from .model import PatchModel, State, unit_rows
+from .model import PatchModel, unit_rows
 from .settings import PatchSettings, dimensions_parameter, rate_parameter
 
 EPSILON = 0.005
@@ -72,8 +70,8 @@ class TopographicSettings(PatchSettings):
     def kept(self) -> int:
         return min(self.dimensions, self.unit_count)
 
-    def build(self, images: Sequence[Picture], seed: int) -> Model:
-        return Topographic(self, images, seed)
+    def build(self, given: Given) -> Model[PatchSettings]:
+        return Topographic(self, given)
 
     def methods(self) -> str:
         return (
@@ -126,9 +124,8 @@ class Topographic(PatchModel[TopographicSettings]):
         unmixing = unit_rows(np.linalg.qr(random.standard_normal(shape))[0])
         return {"unmixing": unmixing, "momentum": np.zeros(shape), "mean_square": np.zeros(1)}
 
-    def update(
-        self, settings: TopographicSettings, state: State, batch: np.ndarray, count: int, horizon: int
-    ) -> float:
+    def update(self, state: State, batch: np.ndarray, count: int, horizon: int) -> float:
+        settings = self.settings
         unmixing, momentum, number = state["unmixing"], state["momentum"], count // settings.batch
         units, dimensions = unmixing.shape
         # Pools of 3 cannot order a large map, so it starts with wider ones.
@@ -157,5 +154,5 @@ class Topographic(PatchModel[TopographicSettings]):
     def unmixing(self, arrays: Arrays) -> np.ndarray:
         return arrays["unmixing"]
 
-    def pools(self, settings: TopographicSettings) -> np.ndarray:
-        return np.kron(*(_ring(side, settings.pool) for side in settings.grid))
+    def pools(self) -> np.ndarray:
+        return np.kron(*(_ring(side, self.settings.pool) for side in self.settings.grid))

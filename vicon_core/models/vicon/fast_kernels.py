@@ -11,10 +11,11 @@ import numpy as np
 from ...compiled import kernel
 from ...compiled.lanes import LANES, larger, load, multiply_add, root, spread, store
 from ...compiled.stencil import Stencil, apply
+from ...inputs.retina_kernels import ATTEMPTS, Optics, World, draw
+from .equations import Rates
 from .kernels import Lattice, Neurons, respond
-from .retina_kernels import ATTEMPTS, Optics, World, draw
+from .parameters import BATCH
 
-BATCH = 16
 _TINY = 1e-20
 
 
@@ -24,14 +25,6 @@ class Batch(NamedTuple):
     slopes: np.ndarray  # (BATCH, *sheet): the drives, until `respond_batch` replaces them
     firings: np.ndarray  # (BATCH, *sheet): likewise the errors
     weighted_errors: np.ndarray  # (BATCH,)
-
-
-class Rates(NamedTuple):
-    weight: float
-    bias: float
-    reference: float
-    lowest_bias: float
-    forgetting: float  # the new batch's part in the running mean squares
 
 
 @kernel

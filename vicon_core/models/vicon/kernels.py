@@ -22,10 +22,9 @@ from ...compiled.lanes import (
     two_to_the,
 )
 from ...compiled.stencil import Stencil, apply
+from .equations import DRIVE_LIMIT, RATE_FLOOR
 
-RATE_FLOOR = 1e-15
 INPUTS_AT_ONCE = 4
-_DRIVE_LIMIT = 60.0
 
 
 class Neurons(NamedTuple):
@@ -49,7 +48,7 @@ class Lattice(NamedTuple):
 
 @subroutine
 def _sigmoid(drive: Lanes) -> Lanes:
-    exponent = smaller(larger(drive, -_DRIVE_LIMIT), _DRIVE_LIMIT) * -1.4426950408889634
+    exponent = smaller(larger(drive, -DRIVE_LIMIT), DRIVE_LIMIT) * -1.4426950408889634
     whole = floor(exponent + 0.5)
     x = (exponent - whole) * 0.6931471805599453
     series = multiply_add(multiply_add(multiply_add(x, 1 / 720, 1 / 120), x, 1 / 24), x, 1 / 6)

@@ -1,17 +1,19 @@
 """Lays a sheet of neurons and its lateral operators out for the kernels, and back."""
 
-import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from ...compiled.lanes import LANES, aligned_zeros
 from ...compiled.stencil import Stencil, box_band, gaussian_band, make_stencils, sheet_shape, transposed
+from ...inputs.retina import input_buffers
 from ..base import Arrays
-from .kernels import Lattice, Neurons
-from .settings import ViconSettings
+from .equations import Response, smoothing
+from .kernels import INPUTS_AT_ONCE, Lattice, Neurons, project, respond
+from .parameters import ViconParameters
 
 
-def bands(settings: ViconSettings) -> list[tuple[np.ndarray, np.ndarray]]:
+def bands(settings: ViconParameters) -> list[tuple[np.ndarray, np.ndarray]]:
     """N and L, each as a band down the rows and a band across the columns."""
     (rows, columns), (high, wide) = settings.sheet, settings.pair(settings.neighbourhood)
     window = box_band(rows, high, settings.edges), box_band(columns, wide, settings.edges)
@@ -20,7 +22,7 @@ def bands(settings: ViconSettings) -> list[tuple[np.ndarray, np.ndarray]]:
     return [window, (gaussian_band(rows, high, *rule), gaussian_band(columns, wide, *rule))]
 
 
-def make_lattice(settings: ViconSettings) -> Lattice:
+def make_lattice(settings: ViconParameters) -> Lattice:
     """The lateral operators for these settings, with scratch for one thread."""
     pairs = [
         pair
@@ -32,21 +34,17 @@ def make_lattice(settings: ViconSettings) -> Lattice:
     )
 
 
-def make_smoothing(settings: ViconSettings) -> Stencil:
-    """The blur that the fast optimiser gives the slope: well inside a neighbourhood's reach.
-
-    Cut off under 3σ, it would reverse the slope at some spatial frequencies.
-    """
+def make_smoothing(settings: ViconParameters) -> Stencil:
+    """The blur that the fast optimiser gives the slope."""
     periodic = settings.edges == "periodic"
     down, across = (
-        gaussian_band(size, 2 * math.ceil(3 * sigma) + 1, sigma, "periodic" if periodic else "asymmetric")
+        gaussian_band(size, *smoothing(width), "periodic" if periodic else "asymmetric")
         for size, width in zip(settings.sheet, settings.pair(settings.neighbourhood), strict=True)
-        for sigma in [0.7 + 0.25 * (width // 2)]
     )
     return make_stencils((down, across), periodic=periodic)[0]
 
 
-def blank_sheets(settings: ViconSettings, count: int) -> np.ndarray:
+def blank_sheets(settings: ViconParameters, count: int) -> np.ndarray:
     return aligned_zeros(count, *sheet_shape(*settings.sheet))
 
 
@@ -87,3 +85,28 @@ def _unpack_fields(packed: np.ndarray, columns: int) -> np.ndarray:
     for block, first in enumerate(range(0, columns, LANES)):
         fields[:, first : first + LANES] = np.moveaxis(packed[:, block, ..., : columns - first], -1, 1)
     return fields
+
+
+class CompiledResponder:
+    """`Equations.respond`, compiled, for each of a stack of inputs. It belongs to one thread."""
+
+    def __init__(self, settings: ViconParameters, arrays: Arrays) -> None:
+        self._settings = settings
+        self._neurons = pack(arrays)
+        self._lattice = make_lattice(settings)
+
+    def __call__(self, inputs: np.ndarray) -> Iterator[Response]:
+        settings, lattice = self._settings, self._lattice
+        rows, columns = settings.sheet
+        padded_inputs = input_buffers(settings, -(-len(inputs) // INPUTS_AT_ONCE) * INPUTS_AT_ONCE)
+        padded_inputs[: len(inputs), :, : inputs.shape[2]] = inputs
+        drives = blank_sheets(settings, len(padded_inputs))
+        errors = blank_sheets(settings, len(padded_inputs))
+        project(self._neurons, padded_inputs, drives, errors, 0, rows)
+        firing = blank_sheets(settings, 1)[0]
+        for drive, error in zip(drives[: len(inputs)], errors, strict=False):
+            respond(lattice, drive, error, drive, firing)  # The slope takes the drive's place.
+            rate = unpack_sheet(lattice.rate, settings.sheet)
+            inhibited = unpack_sheet(lattice.inhibited, settings.sheet)
+            posterior = firing[:rows, :columns] / (rows * columns)
+            yield Response(rate, inhibited, posterior, error[:rows, :columns], drive[:rows, :columns])

@@ -1,152 +1,140 @@
-"""VICON as a model: its starting state, its answer to an input, and its measures."""
+"""VICON as a model: its starting state, its optimiser, and what its sheet offers."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import Literal
 
 import numpy as np
 
-from ...analysis import ocularity, orientation, spectra
-from ...inputs.picture import Picture
-from ...inputs.scale import probing_scale
-from ...parameters import Pair
+from ...analysis import ocularity, orientation
+from ...parameters import Pair, Settings, parameter
 from ...randomness import Purpose, generator
-from ..base import Arrays, Footprint, Learner
-from .kernels import INPUTS_AT_ONCE, Neurons, project, respond
-from .lattice import bands, blank_sheets, make_lattice, pack, pack_sheet, unpack_sheet
-from .optimisers import FastOptimiser, PaperOptimiser
-from .retina import Retina, input_buffers
-from .settings import ViconSettings
-from .theory import predicted_wavelength
+from ..base import Arrays, Given, Learner
+from ..capabilities import (
+    Activity,
+    Firing,
+    Lateral,
+    PredictedWavelength,
+    Readings,
+    Reconstruction,
+    Responses,
+    Sheet,
+    Tuning,
+)
+from ..derive import field_tuning, overlaid
+from ..retinal import RetinalModel
+from .equations import Equations, predicted_wavelength
+from .lattice import bands
+from .network import Network
+from .optimisers import FastOptimiser, PaperOptimiser, PlainOptimiser
+from .parameters import ViconParameters
 
+SHEET = "cortex"
 _STARTING_SPREAD = 0.01
-_EVALUATION_PIXELS = 4_000_000
 
 
-@dataclass(frozen=True)
-class Response:
-    """Each stage of the answer to one input. All but `input` hold one value a neuron."""
+class Vectors(Settings):
+    """Which of a neuron's two vectors is read as its receptive field."""
 
-    input: np.ndarray
-    rate: np.ndarray
-    inhibited: np.ndarray
-    posterior: np.ndarray
-    error: np.ndarray
-    slope: np.ndarray
+    vectors: Literal["references", "weights"] = parameter(
+        "references", "Show", "References are what neurons stand for; weights are what drives them."
+    )
 
 
-class Vicon:
-    def __init__(self, settings: ViconSettings, images: Sequence[Picture], seed: int) -> None:
-        self.settings, self.retina = settings, Retina(settings, images, seed)
-        self._scales = dict(zip(images, self.retina.scales, strict=True))
+class Vicon(RetinalModel[ViconParameters]):
+    """Its state is w, r and b under the names `weights`, `references` and `biases`."""
+
+    def __init__(self, settings: ViconParameters, given: Given, equations: type[Equations]) -> None:
+        super().__init__(settings, given)
+        self._equations = equations
+        self._power = cache(self.retina.power)
 
     def shapes(self) -> dict[str, tuple[int, ...]]:
-        sheet = self.settings.sheet
-        fields = (*sheet, *self.settings.pair(self.settings.field))
+        sheet, fields = self.settings.sheet, self.settings.fields_shape
         shapes = {"weights": fields, "references": fields, "biases": sheet, "gains": (2,)}
         return shapes | ({"mean_squares": (2, *sheet)} if self.settings.optimiser == "fast" else {})
 
     def start(self) -> Arrays:
-        random = generator(self.retina.seed, Purpose.START)
+        random = generator(self.given.seed, Purpose.START)
         arrays = {name: np.zeros(shape, np.float32) for name, shape in self.shapes().items()}
         for name in ("weights", "references"):
             random.standard_normal(dtype=np.float32, out=arrays[name])
             arrays[name] *= _STARTING_SPREAD
-        arrays["gains"][:] = self.retina.calibrate(self.settings)
-        return arrays
+        return arrays | {"gains": self.first_gains()}
 
     def learner(self, arrays: Arrays, horizon: int, threads: int) -> Learner:
+        make_stream = partial(self.stream, arrays, Purpose.TRAINING)
+        if self._equations is not Equations:
+            return PlainOptimiser(self._equations(self.settings), make_stream(), arrays, horizon)
         if self.settings.optimiser == "fast":
-            return FastOptimiser(self.settings, self.retina, arrays, horizon, threads)
-        return PaperOptimiser(self.settings, self.retina, arrays)
+            return FastOptimiser(self.settings, make_stream, arrays, horizon, threads)
+        return PaperOptimiser(self.settings, make_stream(), arrays)
 
-    def footprint(self, picture: Picture) -> Footprint:
-        settings = self.settings
-        if picture not in self._scales:
-            self._scales[picture] = probing_scale(picture, settings.image_scale, settings.canvas)
-        return Footprint(self._scales[picture], settings.canvas, settings.pair(settings.field))
+    def objective_unit(self) -> float:
+        if self.settings == self.first_settings:
+            return 1.0
+        return self._power(self.settings) / self._power(self.first_settings)
 
-    def fresh_input(self, settings: ViconSettings, arrays: Arrays, number: int = 0) -> np.ndarray:
-        """An input of the kind that it trains on, but not one of them."""
-        sample = self.retina.sample(settings, float(arrays["gains"][0]), Purpose.EVALUATION, 1, number)
-        return sample[0, :, : settings.retina[1]]
+    def network(self, arrays: Arrays) -> Network:
+        """The network in this state."""
 
-    def see(self, settings: ViconSettings, arrays: Arrays, views: np.ndarray) -> np.ndarray:
-        """The input from one canvas-sized view an eye, with brightness from 0 to 1."""
-        return self.retina.see(settings, float(arrays["gains"][0]), views)[:, : settings.retina[1]]
+        def fresh_inputs(start: int, stop: int) -> np.ndarray:
+            return self.stream(arrays, Purpose.EVALUATION).inputs(start, stop)
 
-    def encode(self, settings: ViconSettings, arrays: Arrays, x: np.ndarray) -> Response:
-        inputs = input_buffers(settings, INPUTS_AT_ONCE)
-        inputs[0, :, : x.shape[1]] = x
-        drives, errors = _project(settings, pack(arrays), inputs)
-        return _respond(settings, drives[0], errors[0], x)
+        return Network(self.settings, self._equations, arrays, fresh_inputs, self.retina.featureless)
 
-    def posterior_for(self, settings: ViconSettings, rate: np.ndarray) -> np.ndarray:
-        """Equation 2, for any raw firing rates."""
-        return _respond(settings, np.log(rate / (1 - rate)), 0 * rate, rate).posterior
-
-    def lateral(self, settings: ViconSettings, neuron: Pair) -> list[np.ndarray]:
-        """One neuron's rows of N and of L, over the window about it."""
-        return [np.outer(down[neuron[0]], across[neuron[1]]) for down, across in bands(settings)]
-
-    def explained(self, settings: ViconSettings, arrays: Arrays) -> tuple[float, float]:
-        """−E[Σ Pr · e] / E[mean ‖X‖²] on fresh inputs, and the mean share of neurons active."""
-        neurons, lattice, (slope, firing) = pack(arrays), make_lattice(settings), blank_sheets(settings, 2)
-        neuron_count, field = math.prod(settings.sheet), settings.pair(settings.field)
-        # Featureless inputs differ in a few numbers only, however large the sheet, so need more draws.
-        batches = (
-            16 if self.retina.featureless else int(np.clip(_EVALUATION_PIXELS // (16 * neuron_count), 2, 16))
+    def sheets(self, arrays: Arrays) -> list[Sheet]:
+        settings, network = self.settings, self.network(arrays)
+        shape, wraps = settings.sheet, settings.wraps
+        high, wide = settings.pair(settings.field)
+        references = self.fields(arrays, "references")
+        weights = self.fields(arrays, "weights")
+        sheet = Sheet(SHEET, shape, network, references, self.sight(arrays), wraps=wraps).offer(
+            Readings(Vectors, {"weights": Sheet(SHEET, shape, weights, wraps=wraps)}),
+            Responses(partial(_steps, network), partial(self.fresh_inputs, arrays), in_steps=True),
+            Reconstruction(
+                lambda output: overlaid(references, shape, output / output.size),
+                "Σ Pr · r",
+                to_scale=False,
+                border=(high - 1, wide - 1),
+            ),
+            Lateral(self._lateral),
+            Tuning(
+                lambda neuron: field_tuning(weights, shape, neuron) if weights.oriented else {},
+                lambda neuron: f"Bias {arrays['biases'][neuron]:.3f}.",
+            ),
         )
-        coverage = np.outer(
-            *(np.convolve(np.ones(n), np.ones(f)) for n, f in zip(settings.sheet, field, strict=True))
-        )
-        gained, energy, active = 0.0, 0.0, []
-        for first in range(0, 16 * batches, 16):
-            inputs = self.retina.sample(settings, float(arrays["gains"][0]), Purpose.EVALUATION, 16, first)
-            energy += float(np.vdot(np.square(inputs).sum(0)[:, : settings.retina[1]], coverage))
-            for drive, error in zip(*_project(settings, neurons, inputs), strict=True):
-                gained -= respond(lattice, drive, error, slope, firing)
-                active.append(neuron_count / float(np.square(firing).sum()))
-        return gained / max(energy, 1e-30), float(np.mean(active))
+        if settings.sources > 1 and math.isfinite(wavelength := predicted_wavelength(settings)):
+            sheet.offer(PredictedWavelength(wavelength, "equation 4"))
+        return [sheet.derive(Firing, lambda _: network.evaluation[1])]
 
-    def shares(self, arrays: Arrays) -> np.ndarray:
-        return ocularity.eye_shares(arrays["references"], self.settings.sources, float(arrays["gains"][1]))
+    def _lateral(self, neuron: Pair) -> dict[str, np.ndarray]:
+        """One neuron's rows of N and of L."""
+        rows = (np.outer(down[neuron[0]], across[neuron[1]]) for down, across in bands(self.settings))
+        return dict(zip(("Neighbourhood", "Leakage"), rows, strict=True))
 
     def results(self, arrays: Arrays) -> Arrays:
-        shares = self.shares(arrays)
-        tuning = orientation.measure_fields(arrays["references"], self.settings.sources)
-        return {name: arrays[name] for name in ("weights", "references", "biases")} | {
-            "shares": shares,
-            "ocularity": ocularity.left_minus_others(shares),
-            "orientation": tuning.angle,
-            "selectivity": tuning.selectivity,
-        }
+        # Scripts find the maps here for any VICON, even where the sheet does not offer them.
+        results = {name: arrays[name] for name in ("weights", "references", "biases")}
+        fields = self.fields(arrays, "references")
+        if fields.eyes == 1:
+            shares = ocularity.eye_shares(arrays["references"], 1, fields.gain)
+            results |= {"shares": shares, "ocularity": ocularity.left_minus_others(shares)}
+        if not fields.oriented:
+            tuning = orientation.measure_fields(arrays["references"], fields.eyes)
+            results |= {"orientation": tuning.angle, "selectivity": tuning.selectivity}
+        return results
 
-    def measures(self, settings: ViconSettings, arrays: Arrays) -> dict[str, float]:
-        measures = dict(zip(("explained", "active_share"), self.explained(settings, arrays), strict=True))
-        if settings.sources > 1:
-            shares = self.shares(arrays)
-            stripes = ocularity.left_minus_others(shares)
-            measures |= {
-                "wavelength": spectra.dominant_wavelength(stripes),
-                "predicted_wavelength": predicted_wavelength(settings),
-                **ocularity.summarise(shares),
-            }
-        if settings.fields_show_orientation and not self.retina.featureless:
-            measures |= orientation.summarise(
-                orientation.measure_fields(arrays["references"], settings.sources)
-            )
-        return {name: value for name, value in measures.items() if math.isfinite(value)}
+    def measures(self, arrays: Arrays, sheets: Mapping[str, Sheet]) -> dict[str, float]:
+        explained, _ = sheets[SHEET][Network].evaluation
+        return {"explained": explained}
 
 
-def _project(settings: ViconSettings, neurons: Neurons, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    drives, errors = blank_sheets(settings, len(inputs)), blank_sheets(settings, len(inputs))
-    project(neurons, inputs, drives, errors, 0, settings.sheet[0])
-    return drives, errors
-
-
-def _respond(settings: ViconSettings, drive: np.ndarray, error: np.ndarray, x: np.ndarray) -> Response:
-    lattice, (slope, firing) = make_lattice(settings), blank_sheets(settings, 2)
-    respond(lattice, pack_sheet(drive), pack_sheet(error), slope, firing)
-    sheets = (lattice.rate, lattice.inhibited, firing / math.prod(settings.sheet), error, slope)
-    return Response(x, *(unpack_sheet(sheet, settings.sheet) for sheet in sheets))
+def _steps(network: Network, x: np.ndarray) -> list[Activity]:
+    response = network.respond(x)
+    return [
+        Activity("rate", "Raw rate", response.rate, "Q"),
+        Activity("inhibited", "Inhibited rate", response.inhibited, "p"),
+        Activity("posterior", "Activity (posterior)", response.posterior * response.posterior.size, "M · Pr"),
+    ]

@@ -6,12 +6,10 @@ import numpy as np
 
 from ...compiled import kernel, subroutine
 from ...compiled.lanes import LANES, larger, largest, load, magnitude, multiply_add, smaller, spread, store
+from ...inputs.retina_kernels import ATTEMPTS, Optics, World, draw
+from .equations import LOWEST_BIAS, REFERENCE_AGILITY
 from .kernels import Lattice, Neurons, respond
-from .retina_kernels import ATTEMPTS, Optics, World, draw
 
-REFERENCE_AGILITY = 3.0
-LOWEST_BIAS = -25.0
-"""Biases sink without end, and very long runs would lose what they learnt in the rate's floor."""
 _TINY = 1e-30
 
 

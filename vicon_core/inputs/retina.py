@@ -1,19 +1,21 @@
-"""Prepares images and scratch for the compiled retina, and calibrates its gain."""
+"""The stream of retinal inputs: prepares images and scratch for its kernels, and calibrates its gain."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...compiled.lanes import LANES, aligned_zeros, padded
-from ...compiled.stencil import box_band, gaussian_band, make_stencils, sheet_shape
-from ...errors import ViconError
-from ...inputs.picture import Picture
-from ...inputs.scale import choose_scale, resized
-from ...parameters import Pair
-from ...randomness import Purpose, stream_key
+from ..compiled.lanes import LANES, aligned_zeros, padded
+from ..compiled.stencil import box_band, gaussian_band, make_stencils, sheet_shape
+from ..errors import ViconError
+from ..parameters import Pair
+from ..progress import tracked
+from ..randomness import Purpose, stream_key
+from .eyes import RetinaSettings
+from .picture import Picture
 from .retina_kernels import ATTEMPTS, BLANK_DEVIATION, Optics, World, draw, present
-from .settings import ViconSettings
+from .scale import choose_scale, resized
 
 GOGGLES_SIGMA = 6.0
 _CALIBRATION_PIXELS = 10_000_000
@@ -21,7 +23,7 @@ _LEAST_DEVIATION = 1e-5
 _PIXEL_BUDGET = 64_000_000
 
 
-def size_needed(settings: ViconSettings) -> Pair:
+def size_needed(settings: RetinaSettings) -> Pair:
     """Twice the canvas, so that the eyes seldom share a patch, and room for it to turn."""
     rows, columns = settings.canvas
     turning = math.ceil(math.hypot(rows, columns)) + 2 if settings.rotate else 0
@@ -31,20 +33,21 @@ def size_needed(settings: ViconSettings) -> Pair:
 class Retina:
     """A run's images, ready to be drawn from."""
 
-    def __init__(self, settings: ViconSettings, images: Sequence[Picture], seed: int) -> None:
-        self.seed, self.featureless = seed, not images
-        planes = [picture.brightness() for picture in images]
-        self.scales = [
-            choose_scale(picture, plane, settings.image_scale, size_needed(settings))
-            for picture, plane in zip(images, planes, strict=True)
-        ]
+    def __init__(self, settings: RetinaSettings, images: Sequence[Picture], seed: int) -> None:
+        self.seed = seed
+        self.featureless = not images
+        self.scales: list[float] = []
+        planes = []
+        for picture in tracked(images, "Measuring the images"):
+            planes.append(picture.brightness())
+            self.scales.append(choose_scale(picture, planes[-1], settings.image_scale, size_needed(settings)))
         # Enlarging beforehand is smoother and quicker to draw from, while it fits.
         fits = (
             sum(plane.size * scale**2 for plane, scale in zip(planes, self.scales, strict=True))
             <= _PIXEL_BUDGET
         )
         zooms = np.array([1 if fits else max(scale, 1) for scale in self.scales], float)
-        for number, scale in enumerate(self.scales):
+        for number, scale in enumerate(tracked(self.scales, "Scaling the images")):
             planes[number] = resized(planes[number], scale / zooms[number])
         self.mean_brightness = float(np.mean([plane.mean() for plane in planes] or [0.5]))
         starts = np.cumsum([0, *(plane.size for plane in planes)])
@@ -55,11 +58,12 @@ class Retina:
         pixels = np.concatenate([*(plane.ravel() for plane in planes), spare])
         self._world = World(pixels, table.reshape(-1, 3), zooms, settings.rotate, 0.0)
 
-    def world(self, settings: ViconSettings) -> World:
+    def world(self, settings: RetinaSettings) -> World:
+        """What the kernels look at, with the eyes as alike as these settings make them."""
         common, own = math.sqrt(settings.eye_correlation), math.sqrt(1 - settings.eye_correlation)
         return self._world._replace(shared=common / (common + own) if settings.sources > 1 else 0.0)
 
-    def optics(self, settings: ViconSettings, gain: float, one_row: bool | None = None) -> Optics:
+    def optics(self, settings: RetinaSettings, gain: float, one_row: bool | None = None) -> Optics:
         """Fresh scratch for one thread."""
         one_row = self.featureless if one_row is None else one_row
         sources, (top, left), (rows, columns) = settings.sources, settings.margin, settings.retina
@@ -86,6 +90,7 @@ class Retina:
             top=top,
             left=left,
             one_row=one_row,
+            period=(0, 0) if one_row else settings.period,
             masks=((np.arange(stride) - left) % sources == np.arange(sources)[:, None]).astype(np.float32),
             inside=(np.arange(padded(columns)) < columns).astype(np.float32),
             left_brightness=settings.left_brightness,
@@ -102,24 +107,23 @@ class Retina:
             canvas=scratch[sources + 1],
         )
 
-    def sample(
-        self, settings: ViconSettings, gain: float, purpose: Purpose, count: int, first: int = 0
-    ) -> np.ndarray:
-        """Inputs from one stream, in the kernels' layout."""
-        world, optics, key = self.world(settings), self.optics(settings, gain), stream_key(self.seed, purpose)
-        inputs = input_buffers(settings, count)
-        for number, out in enumerate(inputs):
-            draw(world, optics, key, first + number, ATTEMPTS, out)
-        return inputs
+    def stream(self, settings: RetinaSettings, gain: float, purpose: Purpose) -> "RetinalStream":
+        """The inputs for one purpose, as these settings rear the eyes. It belongs to one thread."""
+        key = stream_key(self.seed, purpose)
+        return RetinalStream(settings, self.world(settings), self.optics(settings, gain), key)
 
-    def see(self, settings: ViconSettings, gain: float, views: np.ndarray) -> np.ndarray:
+    def see(self, settings: RetinaSettings, gain: float, views: np.ndarray) -> np.ndarray:
         """The input that these canvas-sized views, one an eye, would give."""
         optics, out = self.optics(settings, gain, one_row=False), input_buffers(settings, 1)[0]
         optics.views[: settings.sources, : views.shape[1], : views.shape[2]] = views
         present(optics, out)
-        return out
+        return out[:, : settings.retina[1]]
 
-    def calibrate(self, settings: ViconSettings) -> tuple[float, float]:
+    def power(self, settings: RetinaSettings) -> float:
+        """The mean square of an input's pixels, before the gain."""
+        return float(self._variances(settings).mean())
+
+    def calibrate(self, settings: RetinaSettings) -> tuple[float, float]:
         """The gains that give unit variance, as the run is set and without equalising."""
         plain = self._variances(settings.with_changes(equalise=False))
         if not plain.mean() > _LEAST_DEVIATION**2:
@@ -128,7 +132,7 @@ class Retina:
         shown = (variances >= BLANK_DEVIATION**2 * variances.mean()) | self.featureless
         return 1 / math.sqrt(variances[shown].mean()), 1 / math.sqrt(plain[shown].mean())
 
-    def _variances(self, settings: ViconSettings) -> np.ndarray:
+    def _variances(self, settings: RetinaSettings) -> np.ndarray:
         world, optics = self.world(settings), self.optics(settings, 1.0)
         key, out = stream_key(self.seed, Purpose.CALIBRATION), input_buffers(settings, 1)[0]
         squares = np.empty(np.clip(_CALIBRATION_PIXELS // out.size, 256, 1024))
@@ -138,7 +142,29 @@ class Retina:
         return squares / math.prod(settings.retina)
 
 
-def input_buffers(settings: ViconSettings, count: int) -> np.ndarray:
+@dataclass(frozen=True, eq=False)
+class RetinalStream:
+    """Gives any of a run's inputs by their numbers."""
+
+    settings: RetinaSettings
+    world: World
+    optics: Optics
+    key: int
+
+    def inputs(self, start: int, stop: int) -> np.ndarray:
+        """(inputs, rows, columns), of about unit variance. One that was blank at every attempt is zero."""
+        return self.padded_inputs(start, stop)[..., : self.settings.retina[1]]
+
+    def padded_inputs(self, start: int, stop: int) -> np.ndarray:
+        """The same in the kernels' layout."""
+        inputs = input_buffers(self.settings, stop - start)
+        for number, out in enumerate(inputs, start):
+            if not draw(self.world, self.optics, self.key, number, ATTEMPTS, out):
+                out[:] = 0
+        return inputs
+
+
+def input_buffers(settings: RetinaSettings, count: int) -> np.ndarray:
     """Rows are long enough for the fields of the padding neurons too."""
-    stride = padded(padded(settings.sheet[1]) + settings.pair(settings.field)[1] - 1)
+    stride = padded(settings.retina[1] + padded(settings.sheet[1]) - settings.sheet[1])
     return aligned_zeros(count, settings.retina[0], stride)

@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...compiled import kernel, subroutine
-from ...compiled.lanes import LANES, larger, load, multiply_add, spread, store, total
-from ...compiled.stencil import Stencil, apply
+from ..compiled import kernel, subroutine
+from ..compiled.lanes import LANES, larger, load, multiply_add, spread, store, total
+from ..compiled.stencil import Stencil, apply
 
 BRIGHTNESS_FLOOR = 1e-3
 CONTRAST_FLOOR = 0.02
 BLANK_DEVIATION = 0.1
 ATTEMPTS: Any = np.int64(64)  # A plain int would be a literal to Numba, and compile `draw` twice.
 _NUMBERS_PER_VIEW = 4
+_WRAPPING_STREAM = 0x5851F42D4C957F2D
 
 
 class World(NamedTuple):
@@ -34,6 +35,7 @@ class Optics(NamedTuple):
     top: int  # the canvas's margins, which are cropped after normalising
     left: int
     one_row: bool  # uniform views repeat along diagonals, so one canvas row gives the whole retina
+    period: tuple[int, int]  # the rows and columns after which a view repeats; 0 where it does not
     masks: np.ndarray  # (sources, canvas stride): row k is 1 where (column − left) mod sources is k
     inside: np.ndarray  # (input stride,): 1 on the retina's columns
     left_brightness: float
@@ -93,6 +95,22 @@ def _look(world: World, key: int, position: int, rows: int, columns: int, view: 
             upper = pixels[corner] + du * (pixels[corner + one] - pixels[corner])
             lower = pixels[corner + below] + du * (pixels[corner + below + one] - pixels[corner + below])
             view[y, x] = upper + dv * (lower - upper)
+
+
+@subroutine
+def _wrap(optics: Optics, key: int, position: int, view: np.ndarray) -> None:
+    """Tile `view` with its own corner, shifted at random so that the cut favours no place on the torus."""
+    corner = optics.canvas
+    for at in range(0, view.size, LANES):
+        store(corner, at, load(view, at))
+    high, wide = optics.period[0] or view.shape[0], optics.period[1] or view.shape[1]
+    down = int(_uniform(key ^ _WRAPPING_STREAM, position) * optics.period[0])
+    along = int(_uniform(key ^ _WRAPPING_STREAM, position + 1) * optics.period[1])
+    for y in range(view.shape[0]):
+        row, column = (y + down) % high, along
+        for x in range(view.shape[1]):
+            view[y, x] = corner[row, column]
+            column = column + 1 if column + 1 < wide else 0
 
 
 @subroutine
@@ -158,6 +176,8 @@ def draw(world: World, optics: Optics, key: int, index: int, attempts: int, out:
         first = (index * ATTEMPTS + attempt) * (sources + 1)
         for eye in range(sources + (world.shared > 0)):
             _look(world, key, (first + eye) * _NUMBERS_PER_VIEW, rows, columns, views[eye])
+            if optics.period[0] or optics.period[1]:
+                _wrap(optics, key, (first + eye) * _NUMBERS_PER_VIEW, views[eye])
         if world.shared > 0:
             for eye in range(sources):
                 for at in range(0, size, LANES):

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ..analysis.ocularity import left_minus_others, without_eye_means
-from ..models.vicon.theory import linear_response
-from ..plots.plot import Curve, Panel, Plot, Points
-from .scene import Scene, view
-from .vicon_maps import eye_names, has_eyes, is_vicon, shares
+from ...analysis.ocularity import eye_names, left_minus_others, without_eye_means
+from ...models.capabilities import EyeShares, Fields
+from ...models.vicon.network import Network
+from ...plots.plot import Curve, Panel, Plot, Points
+from ..scene import Scene, offers, view
 
 _SMALL_IMPULSE = 0.02
+_RESTING_RATE = 0.1
 _MOST_NEURONS = 100
 
 
@@ -19,24 +20,21 @@ def _leading_other_dimension(fields: np.ndarray, sources: int) -> np.ndarray:
     return rest @ axis * np.sign(axis @ np.cos(np.arange(len(axis)) ** 2)) / np.sqrt(len(axis))
 
 
-@view("reference-space", "Reference space", "tool", has_eyes)
+@view("reference-space", "Reference space", "tool", offers(Network, EyeShares))
 def reference_space(scene: Scene) -> Plot:
     """The paper's figures 1 to 3: one row's reference vectors, joined in the order of the sheet."""
-    sources, (row, column) = scene.settings.sources, scene.selection(scene.settings.sheet)
-    first = max(0, min(column - _MOST_NEURONS // 2, scene.settings.sheet[1] - _MOST_NEURONS))
+    fields, (row, column) = scene.sheet[Fields], scene.selection()
+    first = max(0, min(column - _MOST_NEURONS // 2, scene.sheet.shape[1] - _MOST_NEURONS))
     chosen = np.s_[first : first + _MOST_NEURONS]
-    share = scene.once(shares)[:, row, chosen]
-    other = (
-        _leading_other_dimension(scene.arrays["references"][row, chosen], sources)
-        / scene.arrays["gains"][1]
-        / sources
-    )
-    difference, names = left_minus_others(share), eye_names(sources)
+    share = scene.sheet[EyeShares].values[:, row, chosen]
+    references = scene.sheet[Network].arrays["references"][row, chosen]
+    other = _leading_other_dimension(references, fields.eyes) / fields.gain / fields.eyes
+    difference, names = left_minus_others(share), eye_names(fields.eyes)
     wide, high = max(0.1, 1.1 * float(abs(difference).max())), max(0.02, 1.1 * float(abs(other).max()))
 
     def joined(x: np.ndarray, y: np.ndarray) -> dict[str, Curve | Points]:
         layers: dict[str, Curve | Points] = {"order": Curve(x, y, colour="grey"), "neurons": Points(x, y)}
-        if scene.state.selection:
+        if scene.has_selection:
             layers["selection"] = Points(x[[column - first]], y[[column - first]], colour="red")
         return layers
 
@@ -65,21 +63,28 @@ def reference_space(scene: Scene) -> Plot:
     return Plot("Reference vectors", panels, caption)
 
 
-@view("impulse", "Impulse response", "tool", is_vicon)
+@view("impulse", "Impulse response", "tool", offers(Network))
 def impulse(scene: Scene) -> Plot:
     """How raising one neuron's raw rate changes the posterior: equation 3 beside the exact answer."""
-    settings = scene.settings
+    network = scene.sheet[Network]
+    settings = network.settings
     spans = zip(
         settings.sheet, settings.pair(settings.neighbourhood), settings.pair(settings.leakage), strict=True
     )
     rows, columns = (1 if side == 1 else 4 * window + 2 * leak + 1 for side, window, leak in spans)
-    roomy, pulse = settings.with_changes(network=(rows, columns), edges="periodic"), np.zeros((rows, columns))
+    equations = network.equations(settings.with_changes(network=(rows, columns), edges="periodic"))
+    pulse = np.zeros((rows, columns))
     pulse[rows // 2, columns // 2] = 1
-    offsets, resting = np.arange(columns) - columns // 2, 0.1
-    layers = {"linear": Curve(offsets, linear_response(roomy, pulse)[rows // 2], "equation 3", "orange")}
+
+    def posterior(size: float) -> np.ndarray:
+        rate = _RESTING_RATE * (1 + size * pulse)
+        return equations.posterior(equations.inhibited_rate(rate, equations.inhibition(rate)))[rows // 2]
+
+    offsets = np.arange(columns) - columns // 2
+    layers = {"linear": Curve(offsets, equations.impulse_response(pulse)[rows // 2], "equation 3", "orange")}
     for size, label, colour in ((_SMALL_IMPULSE, "exact, +2%", "blue"), (4.0, "exact, +400%", "green")):
-        change = (scene.model.posterior_for(roomy, resting * (1 + size * pulse)) * pulse.size - 1) / size
-        layers[label] = Curve(offsets, change[rows // 2], label, colour, dashed=True)
+        change = (posterior(size) - posterior(0)) * pulse.size / size
+        layers[label] = Curve(offsets, change, label, colour, dashed=True)
     panel = Panel("Centre and surround", layers, "distance (neurons)", "M · δPr per unit of δQ / Q")
     return Plot(
         "Impulse response",

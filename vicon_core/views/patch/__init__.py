@@ -1,0 +1,1 @@
+"""The views that only a linear code of patches has."""

@@ -1,0 +1,1 @@
+"""The views of any sheet, each written against the capabilities that it needs."""

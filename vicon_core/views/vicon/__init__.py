@@ -1,0 +1,1 @@
+"""The views that only VICON and its variants have."""
