@@ -1,7 +1,7 @@
 from .comparison import compare
+from .composition import Composition, SweepCell, ViewCell
 from .errors import ViconError
 from .experiment import Experiment
-from .composition import Composition, SweepCell, ViewCell
 from .export.figure import save_figure
 from .inputs.files import load_images
 from .models.base import Arrays, State

@@ -62,7 +62,7 @@ class Timeline(QWidget):
         assert self._session.frame
         scene = self._session.frame.scene
         count, latest = scene.snapshot.count, scene.run.latest.count
-        end = max(scene.experiment.updates, latest, 1)
+        end = max(scene.run.experiment.updates, latest, 1)
         self.count.setText(f"{count:,} of {end:,} inputs")
         self.progress.setMaximum(end)
         self.progress.setValue(latest)

@@ -92,7 +92,7 @@ class Session(QObject):
 
     @property
     def shown_experiment(self) -> Experiment:
-        return self.frame.scene.experiment if self.frame else self._first
+        return self.frame.scene.run.experiment if self.frame else self._first
 
     @property
     def count(self) -> int:
@@ -301,7 +301,8 @@ class Session(QObject):
         old, new = (before or frame).scene, frame.scene
         if old.experiment.images != new.experiment.images:
             self.view_state = replace(self.view_state, probe_image=None)
-        if opened or old.experiment != new.experiment or old.settings != new.settings:
+        plans = [(s.run.experiment, s.run.experiment.changes_at(s.snapshot.count)) for s in (old, new)]
+        if opened or plans[0] != plans[1]:
             self.experiment_changed.emit()
         self.frame_changed.emit()
 

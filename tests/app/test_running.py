@@ -174,7 +174,7 @@ def test_space_works_a_tick_box_that_has_the_focus(app):
     tick_box.setFocus()
     app.qtbot.keyClick(tick_box, Qt.Key.Key_Space)
     app.settle()
-    assert (app.session.count, app.session.scene.settings.normalise) == (600, False)
+    assert (app.session.count, app.session.experiment.settings_at(600).normalise) == (600, False)
 
 
 def test_the_plots_follow_the_theme(app):

@@ -108,7 +108,7 @@ class CellEditor(QWidget):
             chosen = kind.checked(
                 {key: value for key, value in cell.options.items() if key in kind.model_fields}
             )
-            self.options.show_values(dict(chosen), chosen.idle(scene.experiment))
+            self.options.show_values(dict(chosen), chosen.idle(scene))
 
     def _change(self, change: Callable[[Any], Cell], applies: Callable[[Cell], bool]) -> None:
         self.changed.emit([change(cell) if applies(cell) else cell for cell in self._cells])

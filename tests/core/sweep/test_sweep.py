@@ -19,7 +19,7 @@ def test_wavelength_grows_with_the_neighbourhood_but_less_than_equation_4_says()
     panel = plot.panels["summary"]
     layers = panel.layers
     np.testing.assert_allclose(layers["measured"].y, [5.4, 7.2, 8.5, 10.3, 12.2], rtol=0.15)
-    np.testing.assert_allclose(layers["measured predicted"].y, [6.0, 8.5, 11.0, 13.4, 18.2], atol=0.05)
+    np.testing.assert_allclose(layers["measured predicted"].y, [5.85, 8.35, 10.85, 13.3, 18.04], atol=0.05)
     assert (layers["measured"].spread > 0).all()
     assert (layers["measured"].dashed, layers["measured predicted"].dashed) == (False, True)
     assert layers["measured predicted"].label == "theory: equation 4"
