@@ -67,6 +67,11 @@ def _compare(command: ArgumentParser) -> None:
     _add_output(command)
 
 
+def _check(command: ArgumentParser) -> None:
+    """Try the models in a plugin, and say what to fix."""
+    command.add_argument("source", metavar="FILE.py", help="the plugin, which will be run")
+
+
 def _figures(command: ArgumentParser) -> None:
     """Write all twelve figures of the paper."""
     _add_output(command)
@@ -78,6 +83,7 @@ _COMMANDS = {
     "run": _run,
     "sweep": _sweep,
     "compare": _compare,
+    "check": _check,
     "figures": _figures,
 }
 
@@ -123,12 +129,6 @@ def _collect_seldom() -> None:
     atexit.register(gc.freeze)
 
 
-def _collect_garbage_seldom() -> None:
-    """Searching the objects of Numba and matplotlib, as they load and at exit, slows a short run."""
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     """Carry out a command, and return its exit code."""
     if arguments is None:
@@ -136,7 +136,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with terminal():
         options = _parser().parse_args(arguments)
         use_one_blas_thread()
-        _collect_garbage_seldom()
         try:
             _load_plugins(getattr(options, "plugin", ()))
             import_module(f"vicon_core.commands.{options.command}").main(options)

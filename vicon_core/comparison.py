@@ -110,6 +110,8 @@ def _settings(scene: Scene) -> dict[str, str]:
     return {
         "model": experiment.model.kind,
         "images": ", ".join(picture.name for picture in experiment.images),
+        "recordings": ", ".join(recording.name for recording in experiment.recordings),
+        "plugin": experiment.plugin,
         **{key: as_text(value) for key, value in values.items() if key not in idle},
         "stages": stages_phrase(experiment),
     }

@@ -7,6 +7,7 @@ from typing import Any
 
 from .experiment import Experiment
 from .inputs.picture import Picture
+from .inputs.recording import Recording
 from .parameters import Parameter, as_text
 
 _MOST_NAMED_IN_FULL = 2
@@ -49,7 +50,7 @@ def without_extension(name: str) -> str:
     return re.sub(r"\.[A-Za-z]\w{1,4}(?=( [\[(].*[\])])?$)", "", name)
 
 
-def images_phrase(images: Sequence[Picture]) -> str:
+def images_phrase(images: Sequence[Picture | Recording]) -> str:
     """The images' names without their extensions; or for many, the first and a count."""
     names = [without_extension(picture.name) for picture in images]
     if len(names) > _MOST_IMAGES_NAMED:
@@ -92,6 +93,10 @@ def _phrases(experiment: Experiment) -> dict[str, str]:
     known = experiment.all_parameters()
     idle = idle_parameters(experiment)
     phrases = {"model": experiment.model.kind, "images": images_phrase(experiment.images)}
+    if experiment.recordings:
+        phrases["recordings"] = images_phrase(experiment.recordings)
+    if experiment.plugin:
+        phrases["plugin"] = f"version {experiment.plugin.partition('#')[2][:6]}"
     for key, value in experiment.values_at().items():
         if key not in idle:
             phrases[key] = value_phrase(known[key], value)

@@ -8,7 +8,6 @@ from .experiment import Experiment, preset_names
 from .inputs.picture import Picture
 from .run import Run
 from .storage import RUN_NAME, load_experiment, load_run
-from .workspace import PROJECT_SUFFIX, load_project
 
 
 class Opened(NamedTuple):
@@ -25,6 +24,8 @@ def open_source(source: str | Path, images: Sequence[Picture] = ()) -> list[Open
     """
     if source in preset_names():
         return [Opened(Experiment.preset(str(source)))]
+    from .workspace import PROJECT_SUFFIX, load_project  # A preset starts sooner without it.
+
     path = Path(source).expanduser()
     if path.is_dir() and (path / RUN_NAME).is_file():
         path /= RUN_NAME

@@ -77,7 +77,7 @@ def note(text: str) -> None:
 def say(text: str) -> None:
     """Print a line of the command's output."""
     progress_bar.close()
-    print(text)
+    print(text, flush=True)
 
 
 def _spell(error: UnicodeError) -> tuple[str, int]:

@@ -37,7 +37,8 @@ def main(options: Namespace) -> None:
     adopt_unlisted_results(folder, names)
     if resumed:
         simulation = Simulation(resumed, model=simulation.model)
-    say(_opening(simulation))
+    if not simulation.finished:
+        say(_opening(simulation))
     _train(simulation, folder)
     with folder.adding() as drafts:
         save_results(simulation, drafts)
@@ -83,8 +84,8 @@ def _unfinished_run(folder: ResultFolder, simulation: Simulation) -> Run | None:
 
 
 def _opening(simulation: Simulation) -> str:
-    start = f"From input {simulation.count:,}" if simulation.count else "Training"
-    return f"{start} to input {simulation.experiment.updates:,}."
+    start = f" from input {simulation.count:,}" if simulation.count else ""
+    return f"Training {simulation.describe()}{start} to input {simulation.experiment.updates:,}."
 
 
 def _train(simulation: Simulation, folder: ResultFolder) -> None:

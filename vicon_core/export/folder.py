@@ -1,6 +1,7 @@
 """The folders that the command line writes: one run's results, and the paper's figures."""
 
 import json
+import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -41,7 +42,18 @@ _FIRST_VIEWS = (
 
 def result_names(scene: Scene) -> list[str]:
     """The files that hold a run's results."""
-    return [RUN_NAME, "experiment.toml", "metrics.json", "arrays.npz", *(f"{key}.png" for key in scene.views)]
+    return [RUN_NAME, "experiment.toml", "metrics.json", "arrays.npz", *_pictures(scene)]
+
+
+def _pictures(scene: Scene) -> dict[str, tuple[Scene, str]]:
+    """The file for each view. A later sheet's views have its name too, unless they are the same for all."""
+    pictures = {f"{key}.png": (scene, key) for key in scene.views}
+    for sheet in list(scene.sheets)[1:]:
+        other = scene.showing(sheet)
+        name = "-".join(re.findall(r"\w+", sheet.lower()))
+        own = [key for key, view in other.views.items() if view.applies]
+        pictures |= {f"{key}-{name}.png": (other, key) for key in own}
+    return pictures
 
 
 def adopt_unlisted_results(folder: ResultFolder, names: Iterable[str]) -> None:
@@ -77,8 +89,8 @@ def save_results(simulation: Simulation, folder: Path) -> None:
     # One picture is compressed while the next is drawn.
     with ThreadPoolExecutor(min(cores(), 2)) as pool:
         saving = [
-            pool.submit(save_figure, scene.plot(key), folder / f"{key}.png", scene.experiment)
-            for key in scene.views
+            pool.submit(save_figure, shown.plot(key), folder / name, scene.experiment)
+            for name, (shown, key) in _pictures(scene).items()
         ]
     for future in saving:
         future.result()

@@ -7,12 +7,10 @@ from contextlib import ExitStack
 from functools import partial
 from threading import Event
 
-from threadpoolctl import threadpool_limits
-
 from ..errors import ViconError, explain
 from ..experiment import Experiment
 from ..inputs.files import training_bytes
-from ..machine import cores, free_memory
+from ..machine import cores, free_memory, one_blas_thread
 from ..simulation import memory_needed
 from .images import with_pixels
 from .trial import Outcome, Result, Trial, run_trial
@@ -25,6 +23,25 @@ _MOST_SENT = 1000
 _POLL_SECONDS = 0.1
 
 
+class _HeldRuns:
+    """Lets go of the oldest outcomes' runs, once they pass the budget."""
+
+    def __init__(self) -> None:
+        self._sizes = deque[tuple[Outcome, int]]()
+        self._total = 0
+
+    def add(self, outcome: Outcome) -> None:
+        if run := outcome.held_run:
+            size = sum(array.nbytes for array in run.latest.arrays.values())
+            size += sum(picture.pixels.nbytes for picture in run.experiment.images)
+            self._sizes.append((outcome, size))
+            self._total += size
+        while self._total > HELD_BYTES and len(self._sizes) > 1:
+            oldest, size = self._sizes.popleft()
+            oldest.held_run = None
+            self._total -= size
+
+
 def run_trials(
     trials: Sequence[Trial], executor: Executor | None, poll: Callable[[], object] | None
 ) -> Generator[Outcome, None, None]:
@@ -34,7 +51,7 @@ def run_trials(
     run_bytes = max(_run_bytes(trial.experiment) for trial in trials)
     waiting = deque(trials)
     sent: dict[Future[Result], tuple[Trial, Experiment]] = {}
-    held = deque[Outcome]()
+    held = _HeldRuns()
     with ExitStack() as stack:
         work: Callable[[Experiment], Result] = run_trial
         ahead = min(max(min(_SENT_BYTES, free_memory() // 4) // run_bytes, cores()), _MOST_SENT)
@@ -44,7 +61,7 @@ def run_trials(
             ahead = workers + 1
             cancelled = Event()
             work = partial(run_trial, cancelled=cancelled)
-            stack.enter_context(threadpool_limits(1))
+            stack.enter_context(one_blas_thread())
             executor = stack.enter_context(ThreadPoolExecutor(workers))
             stack.callback(cancelled.set)
         stack.callback(lambda: [future.cancel() for future in sent])
@@ -58,10 +75,9 @@ def run_trials(
                 else:
                     sent[executor.submit(work, experiment)] = trial, experiment
             for future in wait(sent, _POLL_SECONDS, FIRST_COMPLETED).done:
-                held.append(future.result().as_outcome(*sent.pop(future)))
-                while len(held) > max(1, HELD_BYTES // run_bytes):
-                    held.popleft().held_run = None
-                yield held[-1]
+                outcome = future.result().as_outcome(*sent.pop(future))
+                held.add(outcome)
+                yield outcome
             if poll:
                 poll()
 

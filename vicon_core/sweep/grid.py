@@ -34,7 +34,7 @@ class Grid:
         for key in vary.keys() & {IMAGE if key == "images" else key for key in fixed}:
             raise ViconError(f"{key} is both varied and set. Choose one.")
         self.keys = tuple(vary)
-        self._starts = {"": experiment}
+        self._starts = {"": experiment.with_present_plugin()}
         if PRESET in vary:
             self._starts = {name: _carried_over(experiment, name) for name in _listed(vary[PRESET], None)}
         self.parameters = self._shared_parameters()

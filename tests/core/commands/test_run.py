@@ -54,6 +54,12 @@ def test_an_earlier_stopping_point_is_what_every_file_describes(vicon):
     assert "No training is left" in vicon("run long/run.vicon --set step=0.02 --out other")[2]
 
 
+def test_the_sheets_shape_is_named_at_the_start(vicon):
+    assert (
+        "6x9 neurons (rows x columns)" in vicon("run stripes-2d --set network=6x9 --set updates=9 --out a")[1]
+    )
+
+
 def test_a_setting_with_no_effect_gets_a_note(vicon):
     notes = vicon("run stripes-1d --set rate=2 --set step=0.03 --set step=0,02 --out a")[2]
     assert "rate has no effect" in notes
