@@ -13,12 +13,12 @@ class Hebbian(VisualModel):
     kind: str = "hebbian"
     objective = "the winners' drive"
 
-    reach: int = parameter(4, "Reach", "How far competition reaches.", group="Network", low=1, high=30)
+    reach: int = parameter(8, "Reach", "How far competition reaches.", group="Network", low=1, high=30)
     spread: float = parameter(
-        1.5, "Spread", "How far a winner's activity spreads.", group="Network", live=True, low=0.3, high=5
+        1.2, "Spread", "How far a winner's activity spreads.", group="Network", live=True, low=0.3, high=5
     )
     rate: float = parameter(
-        0.02, "Rate", "How far a winner turns in one update.", group="Training", live=True, low=0, high=0.5
+        0.5, "Rate", "How far a winner turns in one update.", group="Training", live=True, low=0, high=2
     )
 
     def start(self, random: np.random.Generator) -> State:
@@ -45,12 +45,4 @@ def unit_length(fields: np.ndarray) -> np.ndarray:
     return fields / np.sqrt(np.einsum("...kl,...kl->...", fields, fields))[..., None, None]
 
 
-register(
-    Hebbian,
-    title="A competitive Hebbian sheet",
-    images=["gravel"],
-    updates=6000,
-    network="36x36",
-    field=11,
-    rate=0.2,
-)
+register(Hebbian, title="A Hebbian sheet", images=["gravel"], image_scale=2, network="36x36", updates=6000)

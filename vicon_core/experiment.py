@@ -160,6 +160,32 @@ class Experiment(Settings):
         plugin = origin(self.model)
         return self.model_copy(update={"plugin": plugin.label if plugin else ""})
 
+    def reloaded(self) -> "Experiment":
+        """The same experiment with the present version of its plugin.
+
+        What the user has changed stays changed. All else follows the plugin, whose defaults may be new.
+        """
+        plugin = origin(self.model)
+        if plugin is None:
+            return self
+        model = model_called(self.model.kind)
+        kept = self.values_at() | {"images": self.images}
+        preset = self.began_as
+        if preset and self.preset_name in plugin.presets:
+            before = _read_preset(self.preset_name, plugin)
+            usual = before.values_at() | {"images": before.images}
+            kept = {key: value for key, value in kept.items() if value != usual[key]}
+        own = {key: value for key, value in kept.items() if key in model.parameters()}
+        rest = {key: value for key, value in kept.items() if key in type(self).model_fields}
+        start = preset or self
+        settings = model.checked((dict(preset.model) if preset else {}) | own)
+        live = {key for key, declared in model.parameters().items() if declared.live}
+        stages = [
+            Stage(at=stage.at, changes={key: stage.changes[key] for key in stage.changes.keys() & live})
+            for stage in self.stages
+        ]
+        return start.with_changes(model=settings, stages=(), **rest).with_stages(stages).with_present_plugin()
+
     def with_stage(self, at: int, **changes: Any) -> Self:
         """A copy in which these mid-run parameters change from input number `at` onwards."""
         return self.with_stages([*self.stages, Stage.checked({"at": at, "changes": changes})])

@@ -41,7 +41,8 @@ MEASURES = {
     "amplitude": Measure(
         "How far the left eye's share swings, as the amplitude of a sine wave. At most 0.5 for two eyes."
     ),
-    "left_territory": Measure("The share of neurons in which the left eye leads."),
+    "left_territory": Measure("The share of neurons in which the left eye leads, not counting silent ones."),
+    "silent_share": Measure("While an eye is dimmed, the share of neurons that no input excites any more."),
     "squareness": Measure(
         "Mean magnitude over rms of the left eye's share: 0.90 for a sine wave, 1 for a square one."
     ),

@@ -33,6 +33,7 @@ __all__ = [
     "Responses",
     "Sheet",
     "Sight",
+    "Silent",
     "Tuning",
     "TuningCurves",
 ]
@@ -235,6 +236,13 @@ class Firing:
             energy = float(np.square(present).sum())
             shares.append(float(present.sum()) ** 2 / (present.size * energy) if energy else 0.0)
         return cls(total / len(shares), float(np.mean(shares)))
+
+
+@dataclass(frozen=True, eq=False)
+class Silent:
+    """Marks the neurons that no input excites any more. They keep an old preference, but lead nothing."""
+
+    neurons: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)

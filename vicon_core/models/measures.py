@@ -11,6 +11,7 @@ from .capabilities import (
     Reconstruction,
     Responses,
     Sheet,
+    Silent,
 )
 from .derive import sample_size
 
@@ -24,6 +25,9 @@ def measure_sheet(sheet: Sheet) -> dict[str, float]:
         measures["active_share"] = sheet[Firing].active_share
     if EyeShares in sheet:
         measures |= ocularity.summarise(sheet[EyeShares].values, sheet[EyeShares].separate)
+    if EyeShares in sheet and Silent in sheet:
+        silent, left = sheet[Silent].neurons, sheet[EyeShares].values.argmax(0) == 0
+        measures |= {"left_territory": float((left & ~silent).mean()), "silent_share": float(silent.mean())}
     if PredictedWavelength in sheet:
         measures["predicted_wavelength"] = sheet[PredictedWavelength].value
     if OrientationMap in sheet:

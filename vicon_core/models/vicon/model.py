@@ -20,6 +20,7 @@ from ..capabilities import (
     Reconstruction,
     Responses,
     Sheet,
+    Silent,
     Tuning,
 )
 from ..derive import field_tuning, overlaid
@@ -32,6 +33,7 @@ from .parameters import ViconParameters
 
 SHEET = "cortex"
 _STARTING_SPREAD = 0.01
+_SILENT_BELOW = 1e-3
 
 
 class Vectors(Settings):
@@ -107,6 +109,8 @@ class Vicon(RetinalModel[ViconParameters]):
         )
         if settings.sources > 1 and math.isfinite(wavelength := predicted_wavelength(settings)):
             sheet.offer(PredictedWavelength(wavelength, "equation 4"))
+        if settings.left_brightness < 1:
+            sheet.derive(Silent, lambda _: _silent(network))
         return [sheet.derive(Firing, lambda _: network.evaluation[1])]
 
     def _lateral(self, neuron: Pair) -> dict[str, np.ndarray]:
@@ -138,3 +142,9 @@ def _steps(network: Network, x: np.ndarray) -> list[Activity]:
         Activity("inhibited", "Inhibited rate", response.inhibited, "p"),
         Activity("posterior", "Activity (posterior)", response.posterior * response.posterior.size, "M · Pr"),
     ]
+
+
+def _silent(network: Network) -> Silent:
+    """Learning is in proportion to firing, so a neuron that stops firing is frozen as it was."""
+    mean = Firing.of(each.posterior for each in network.responder()(network.fresh_inputs(0, 16))).mean
+    return Silent(mean * mean.size < _SILENT_BELOW)

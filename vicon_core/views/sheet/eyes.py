@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from ...analysis import ocularity, spectra
-from ...models.capabilities import EyeShares, PredictedWavelength, Sheet
+from ...models.capabilities import EyeShares, PredictedWavelength, Sheet, Silent
 from ...parameters import parameter
 from ...plots.colours import LINES, SERIES, channels
 from ...plots.plot import Curve, Image, Layer, Panel, Plot
@@ -41,8 +41,17 @@ def stripes(scene: Scene) -> Plot:
         image = Image(np.sign(difference), (-1, 1), "binary", "dominant eye", {-0.5: "right", 0.5: "left"})
     else:
         image = Image(difference, parts.balanced(difference), "eyes", "left − right share")
-    caption = f"The left eye leads in {(difference > 0).mean():.0%} of the neurons."
-    return Plot("Ocular dominance", {"stripes": parts.sheet_panel(scene, "Ocular dominance", image)}, caption)
+    panel = parts.sheet_panel(scene, "Ocular dominance", image)
+    return Plot("Ocular dominance", {"stripes": panel}, _territory(scene.sheet))
+
+
+def _territory(sheet: Sheet) -> str:
+    left = sheet[EyeShares].ocularity > 0
+    frozen = (left & sheet[Silent].neurons).mean() if Silent in sheet else 0
+    text = f"The left eye leads in {left.mean() - frozen:.0%} of the neurons."
+    if frozen >= 0.005:
+        text += f" Another {frozen:.0%} still prefer it, but have fallen silent and so no longer learn."
+    return text
 
 
 def _dominant_source(scene: Scene, shares: np.ndarray, binary: bool) -> Plot:
