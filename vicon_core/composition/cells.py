@@ -34,6 +34,7 @@ class ViewCell(Placing):
     """More runs, whose curves go on the same axes."""
     selection: Pair | None = None
     sheet: str = ""
+    """Of a model that has several; by default its first."""
     probe_at: tuple[float, float] = (0.5, 0.5)
 
     @property

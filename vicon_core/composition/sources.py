@@ -59,7 +59,7 @@ class Sources:
     def _result(self, run: str) -> tuple[Experiment, Mapping[str, float]]:
         """A run's experiment and measures, if possible without opening the run."""
         if isinstance(self._runs, Project) and (record := self._runs.record(run)).measured_at == record.count:
-            return self._runs.experiment(run).stopping_at(record.count), record.measures
+            return self._runs.experiment(run).as_trained(record.count), record.measures
         scene = self._scene(run)
         return scene.experiment, scene.measures()
 
@@ -96,7 +96,7 @@ class Sources:
         return Drawn(summary_of_runs(experiments, measures, cell.measure))
 
     def _view(self, cell: ViewCell) -> Drawn:
-        state = ViewState(selection=cell.selection, probe_at=cell.probe_at)
+        state = ViewState(selection=cell.selection, probe_at=cell.probe_at, sheet=cell.sheet)
         plots, experiments, moments = [], {}, []
         for run in cell.runs:
             scene = self._scene(run, cell.moment)
@@ -104,7 +104,7 @@ class Sources:
             if cell.moment not in (None, count):
                 raise ViconError(f"Its run has inputs from 0 to {count:,}, not {cell.moment:,}.")
             plots.append(replace(scene, state=state).plot(cell.view, **cell.options))
-            experiments[run] = scene.experiment.stopping_at(count)
-            moments.append(moment_phrase(scene.run.experiment, count))
+            experiments[run] = scene.experiment
+            moments.append(moment_phrase(scene.experiment))
         plot = compared(dict(zip(self.names(experiments).values(), plots, strict=True)))
         return Drawn(plot, experiments, moments[0] if len(set(moments)) == 1 else f"{count:,} inputs")

@@ -54,11 +54,12 @@ def strip_moments(scene: Scene) -> list[int]:
     return sorted({start + (end - start) // part for start, end in pairwise(ends) for part in parts}) or [0]
 
 
-def moment_phrase(experiment: Experiment, count: int) -> str:
-    """The count of inputs, and what the stage in force has set."""
-    begun, known = [stage for stage in experiment.stages if stage.at < count], experiment.all_parameters()
-    changes = begun[-1].changes.items() if begun else ()
-    return ", ".join([f"{count:,} inputs", *(value_phrase(known[key], value) for key, value in changes)])
+def moment_phrase(trained: Experiment) -> str:
+    """The count of inputs so far, and what the stage in force has set."""
+    known, changes = trained.all_parameters(), trained.stages[-1].changes if trained.stages else {}
+    return ", ".join(
+        [f"{trained.updates:,} inputs", *(value_phrase(known[key], changes[key]) for key in changes)]
+    )
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,8 @@ class Development:
             while not simulation.approach(count):
                 report("Replaying", number / len(counts))
             then = Scene.of(simulation, replace(scene.state, tick=number))
-            when = moment_phrase(scene.run.experiment, count)
-            moments.append(Moment(then.plot(view), count, when, then.experiment.stopping_at(count)))
+            when = moment_phrase(then.experiment)
+            moments.append(Moment(then.plot(view), count, when, then.experiment))
             if number == 0:
                 images = [panel.image.values for panel in moments[0].plot.panels.values() if panel.image]
                 needed = 2 * len(counts) * sum(values.nbytes for values in images)

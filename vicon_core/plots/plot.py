@@ -34,8 +34,13 @@ class Image:
     """The grey that no strength leaves, from 0 for black to 255 for white."""
     oriented: bool = False
     """Whether the values are orientations from 0 to 180 degrees. The key is then one of coloured bars."""
-    smooth: bool = False
-    """Whether orientations are drawn interpolated between the neurons. The values stay as they are."""
+    polar: np.ndarray | None = None
+    """The orientations' complex map. If given, they are drawn interpolated through it."""
+
+    @property
+    def smooth(self) -> bool:
+        """Whether it is drawn with no edges between its values."""
+        return self.polar is not None
 
     @property
     def span(self) -> tuple[Range, Range]:
@@ -56,9 +61,9 @@ class Image:
     def pixels(self) -> np.ndarray:
         """Bytes to draw: indices into the scale's table or, with a third axis, colours with opacity."""
         (low, high), values, strength = self.limits, self.values, self.strength
-        if self.smooth:
+        if self.polar is not None:
             finer = steps_for(values.shape)
-            values = enlarged_orientations(values, finer)
+            values = enlarged_orientations(self.polar, finer)
             strength = None if strength is None else enlarged(strength, finer).clip(0, 1)
         steps = (values - np.float32(low)) * np.float32((LEVELS - 1) / ((high - low) or 1)) + np.float32(0.5)
         np.clip(steps, 0, LEVELS - 1, out=steps)

@@ -1,9 +1,14 @@
-"""Values between the neurons of a map, for drawing it smoothly."""
+"""Values between the neurons of a map, for drawing it smoothly.
+
+Orientation is interpolated as the complex map, selectivity · exp(2iθ), which is `polar` here and has NaN for
+gaps. So 170° and 10° meet at 0°, not at 90°, and a pinwheel stays a point.
+"""
 
 import numpy as np
 from PIL import Image as Raster
 
 _SMOOTH_SIDE = 600
+_CONTOUR_SIDE = 240
 _MOST_STEPS = 24
 
 
@@ -18,15 +23,42 @@ def enlarged(values: np.ndarray, steps: int) -> np.ndarray:
     return np.asarray(raster.resize((raster.width * steps, raster.height * steps), Raster.Resampling.BICUBIC))
 
 
-def enlarged_orientations(degrees: np.ndarray, steps: int) -> np.ndarray:
-    """Orientations from 0 to 180, interpolated through the complex map exp(2iθ). Gaps stay gaps.
+def _gaps(polar: np.ndarray, steps: int) -> np.ndarray:
+    return np.isnan(polar).repeat(steps, axis=0).repeat(steps, axis=1)
 
-    So 170° and 10° meet at 0°, not at 90°, and a pinwheel stays a point.
-    """
-    doubled = np.radians(2 * degrees)
-    between = np.arctan2(enlarged(-np.sin(doubled), steps), enlarged(-np.cos(doubled), steps))
-    between *= np.float32(90 / np.pi)
-    between += np.float32(90)
-    if (gaps := np.isnan(degrees)).any():
-        between[gaps.repeat(steps, axis=0).repeat(steps, axis=1)] = np.nan
-    return between
+
+def enlarged_orientations(polar: np.ndarray, steps: int) -> np.ndarray:
+    """Degrees from 0 to 180."""
+    degrees = np.arctan2(enlarged(-polar.imag, steps), enlarged(-polar.real, steps))
+    degrees *= np.float32(90 / np.pi)
+    degrees += np.float32(90)
+    degrees[_gaps(polar, steps)] = np.nan
+    return degrees
+
+
+def orientation_contours(polar: np.ndarray, every: int) -> np.ndarray:
+    """Segments, as in `Outline`, along which the orientation is a multiple of `every` degrees."""
+    from contourpy import LineType, contour_generator
+
+    steps, lines = steps_for(polar.shape, _CONTOUR_SIDE), [np.zeros((0, 2))]
+    for angle in range(0, 90, every):
+        # This is zero where the orientation is the angle, or at right angles to it.
+        across = enlarged((polar * np.exp(-2j * np.radians(angle))).imag, steps)
+        heights = np.ma.masked_array(across, _gaps(polar, steps))
+        (points,) = contour_generator(z=heights, line_type=LineType.ChunkCombinedNan).lines(0)[0]
+        lines += [] if points is None else [np.asarray(points), np.full((1, 2), np.nan)]
+    places = (np.concatenate(lines) + 0.5) / steps - 0.5
+    segments = np.stack([places[:-1], places[1:]], axis=1)
+    return segments[np.isfinite(segments).all((1, 2))]
+
+
+def pinwheel_centres(polar: np.ndarray, squares: np.ndarray) -> np.ndarray:
+    """The row and column at which the hues meet, in each square of four neurons with these middles."""
+    steps = steps_for(polar.shape)
+    if steps == 1:
+        return squares
+    corners = np.floor(squares).astype(int) * steps + steps // 2
+    within = np.indices((steps, steps)).reshape(2, -1).T
+    rows, columns = np.moveaxis(corners[:, None] + within, -1, 0)
+    real, imaginary = (enlarged(part, steps)[rows, columns] for part in (polar.real, polar.imag))
+    return (corners + within[np.hypot(real, imaginary).argmin(1)] + 0.5) / steps - 0.5

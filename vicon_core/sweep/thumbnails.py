@@ -32,9 +32,9 @@ def _thinned(image: Image) -> Image:
     # Not averaged, since the mean of 1° and 179° is no orientation between them.
     every = slice(None, None, -(-max(image.values.shape[:2]) // _WIDEST_MAP))
     strength = None if image.strength is None else image.strength[every, every].astype(np.float32)
-    return replace(
-        image, values=image.values[every, every].astype(np.float32), strength=strength, extent=image.span
-    )
+    polar = None if image.polar is None else image.polar[every, every].astype(np.complex64)
+    values = image.values[every, every].astype(np.float32)
+    return replace(image, values=values, strength=strength, polar=polar, extent=image.span)
 
 
 def image_thumbnail(picture: Picture) -> Panel:

@@ -1,6 +1,7 @@
 """The composer's tab that adds panels: which runs, which view, and at which moments."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, QSize, Qt, Signal
@@ -28,7 +29,13 @@ def cell_as_shown(run: str, scene: Scene, view: str, state: ViewState, **more: A
     known = scene.views[view].options.model_fields
     options = {key: value for key, value in state.options.items() if key in known}
     return ViewCell(
-        run=run, view=view, options=options, selection=state.selection, probe_at=state.probe_at, **more
+        run=run,
+        view=view,
+        options=options,
+        selection=state.selection,
+        probe_at=state.probe_at,
+        sheet=scene.sheet_to_pick,
+        **more,
     )
 
 
@@ -94,7 +101,7 @@ class Adder(QWidget):
         def offer(scene: Scene) -> None:
             if runs != self._runs():
                 return
-            self._scene = scene
+            self._scene = scene = replace(scene, state=self._state)
             self.views.clear()
             for view in sorted(scene.views.values(), key=lambda view: view.place != "main"):
                 self.views.addItem(view.title, view.key)

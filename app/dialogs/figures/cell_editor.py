@@ -11,7 +11,7 @@ from vicon_core.analysis.glossary import measure_label
 from vicon_core.composition import Cell, SweepCell, ViewCell
 from vicon_core.errors import ViconError
 from vicon_core.parameters import Settings, parameter
-from vicon_core.views import Scene
+from vicon_core.views import Scene, ViewState
 from vicon_core.workspace import Project
 
 from ...controls.forms import Form
@@ -45,6 +45,7 @@ class CellEditor(QWidget):
         self._scene: Scene | None = None
         self._scene_run = ""
         self.menus = {
+            "sheet": narrow_menu("Sheet", "Which of the model's sheets to show."),
             "view": narrow_menu("View", "What to show of the run."),
             "measure": narrow_menu("Measure", "What to plot against what differs between the runs."),
             "panel": narrow_menu("Panel", "Take the whole view, or one panel of it."),
@@ -74,7 +75,12 @@ class CellEditor(QWidget):
         self.form.show_values(dict(cell) | {"moment": moment}, () if is_view else {"moment"})
         show_if_empty(self.form, "title", title)
         _fill(self.menus["panel"], {"": "All", **panels}, cell.panel)
-        shown = {"view": is_view, "measure": not is_view, "panel": len(panels) > 1 or bool(cell.panel)}
+        shown = {
+            "sheet": False,
+            "view": is_view,
+            "measure": not is_view,
+            "panel": len(panels) > 1 or bool(cell.panel),
+        }
         for key, menu in self.menus.items():
             self._menu_rows.setRowVisible(menu, shown[key])
         self.options.setVisible(is_view)
@@ -95,6 +101,9 @@ class CellEditor(QWidget):
         if not isinstance(cell, ViewCell) or cell.run != run:
             return
         self._scene, self._scene_run = scene, run
+        scene = replace(scene, state=ViewState(sheet=cell.sheet))
+        self._menu_rows.setRowVisible(self.menus["sheet"], len(scene.sheets) > 1)
+        _fill(self.menus["sheet"], {name: name for name in scene.sheets}, scene.sheet.name)
         _fill(self.menus["view"], {key: view.title for key, view in scene.views.items()}, cell.view)
         kind = scene.views[cell.view].options if cell.view in scene.views else None
         if kind is not self._options_kind:

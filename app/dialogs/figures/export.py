@@ -60,7 +60,7 @@ class ExportDialog(ViewDialog):
 
     def export(self) -> None:
         keys, suffix, draw = self._ticked(), self.choices.format, self._draw
-        experiment = self.scene.experiment.stopping_at(self.scene.snapshot.count)
+        experiment = self.scene.experiment
         style, limits = dict(self.figure_style), self.limits
         if len(keys) == 1:
             place = ask.file_to_save(self, "Export the Figure", f"{experiment.preset_name} {keys[0]}", suffix)

@@ -1,6 +1,8 @@
 """The map of preferred orientation, and how the neurons are shared among orientations."""
 
 import math
+from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -8,11 +10,13 @@ from ...analysis import orientation
 from ...models.capabilities import EyeShares, Fields, OrientationMap, Sheet
 from ...parameters import parameter
 from ...plots.plot import Curve, Image, Layer, Outline, Panel, Plot, Points
+from ...plots.smoothing import orientation_contours, pinwheel_centres
 from ..parts import DEGREES, histogram, sheet_panel
 from ..scene import Options, Scene, view
 
-ANGLE_TICKS: dict[float, str] = {0: "0° —", 45: "45° /", 90: "90° |", 135: "135° \\", 180: "180° —"}
 _MOST_BARS = 2500
+_CONTOUR_DEGREES = 30
+_CLEAR_STRENGTH = 2 * orientation.BLANK_STRENGTH
 
 
 def has_orientation_map(sheet: Sheet) -> bool:
@@ -21,8 +25,15 @@ def has_orientation_map(sheet: Sheet) -> bool:
 
 
 class OrientationOptions(Options):
-    """What to draw over the map."""
+    """How to colour the map, and what to draw over it."""
 
+    wheel: Literal["vivid", "selectivity as brightness", "colour-blind safe"] = parameter(
+        "vivid",
+        "Colours",
+        "Pure hues; those darkened where selectivity is low; or hues of varied lightness.",
+    )
+    smooth: bool = parameter(True, "Smooth", "Interpolate between the neurons. Untick it to see each one.")
+    contours: bool = parameter(False, "Contours", "Draw lines of equal orientation, every 30°.")
     pinwheels: bool = parameter(False, "Pinwheels", "Mark the points round which orientation winds, by sign.")
     bars: bool = parameter(False, "Bars", "Draw each neuron's orientation as a bar as well as a colour.")
     eye_borders: bool = parameter(False, "Eye borders", "Draw the borders of the dominance stripes.")
@@ -35,13 +46,24 @@ class OrientationOptions(Options):
 def orientation_map(scene: Scene) -> Plot:
     """The bar that each neuron prefers. Grey marks neurons whose preference is unclear."""
     options, sheet = scene.state.options_for(OrientationOptions), scene.reading
-    overlays = {}
+    tuning, overlays = sheet[OrientationMap], dict[str, Layer]()
+    if options.contours:
+        overlays["contours"] = Outline(orientation_contours(tuning.polar, _CONTOUR_DEGREES), width=1)
     if options.eye_borders and EyeShares in scene.sheet:
         overlays["borders"] = borders(scene.sheet[EyeShares].values.argmax(0))
-    panel = orientation_panel(scene, sheet[OrientationMap], options, "Preferred orientation", **overlays)
-    caption = f"From the {sheet[Fields].name}. " if Fields in sheet else ""
-    caption += "Opposite edges join. " * sheet.wraps
-    return Plot("Orientation map", {"orientation": panel}, f"{caption}Colours fade where it is unclear.")
+    if options.bars:
+        overlays["bars"] = _bars(tuning)
+    if options.pinwheels:
+        overlays |= _pinwheels(tuning, options.smooth)
+    image, shading = _coloured(tuning, options)
+    sentences = [
+        f"From the {sheet[Fields].name}." if Fields in sheet else "",
+        "Interpolated between the neurons." * options.smooth,
+        "Opposite edges join." * sheet.wraps,
+        shading,
+    ]
+    panel = sheet_panel(scene, "Preferred orientation", image, True, **overlays)
+    return Plot("Orientation map", {"orientation": panel}, " ".join(filter(None, sentences)))
 
 
 @view("orientations", "Orientation histogram", "side", has_orientation_map)
@@ -57,25 +79,40 @@ def borders(regions: np.ndarray) -> Outline:
     return Outline(np.concatenate([upright, level]), "eye border")
 
 
-def orientation_panel(
-    scene: Scene, tuning: OrientationMap, options: OrientationOptions, title: str = "", **overlays: Layer
-) -> Panel:
-    """The map, with whatever the options ask for over it."""
-    if options.bars:
-        every = math.ceil(math.sqrt(tuning.angle.size / _MOST_BARS))
-        rows, columns = np.indices(tuning.angle.shape)[:, ::every, ::every].reshape(2, -1)
-        angle, reach = tuning.angle[rows, columns], 0.4 * every * tuning.strength[rows, columns, None]
-        centres, arms = (
-            np.column_stack([columns, rows]),
-            np.column_stack([np.cos(angle), -np.sin(angle)]) * reach,
-        )
-        overlays["bars"] = Outline(np.stack([centres - arms, centres + arms], axis=1), width=1)
-    if options.pinwheels:
-        row, column, sign = orientation.pinwheels(tuning).T
-        overlays["positive"] = Points(column[sign > 0], row[sign > 0], "pinwheel +", symbol="plus")
-        overlays["negative"] = Points(column[sign < 0], row[sign < 0], "pinwheel −", symbol="minus")
-    image = Image(np.degrees(tuning.angle), (0, 180), "cyclic", "orientation", ANGLE_TICKS, tuning.strength)
-    return sheet_panel(scene, title, image, True, **overlays)
+def _coloured(tuning: OrientationMap, options: OrientationOptions) -> tuple[Image, str]:
+    """The map as an image, and a sentence on what its shading means."""
+    colours = "cyclic" if options.wheel == "colour-blind safe" else "hues"
+    polar = tuning.polar if options.smooth else None
+    image = Image(np.degrees(tuning.angle), (0, 180), colours, "orientation", oriented=True, polar=polar)
+    clarity = np.minimum(tuning.strength / _CLEAR_STRENGTH, 1)
+    if options.wheel == "selectivity as brightness":
+        full = float(np.nanpercentile(tuning.selectivity, 95)) or 1.0
+        brightness = clarity * np.minimum(tuning.selectivity / full, 1)
+        return replace(
+            image, strength=brightness, faded=0
+        ), f"Brightness is selectivity, and is full at {full:.2g}."
+    return replace(image, strength=clarity), "Colours fade to grey where the preference is unclear."
+
+
+def _bars(tuning: OrientationMap) -> Outline:
+    every = math.ceil(math.sqrt(tuning.angle.size / _MOST_BARS))
+    rows, columns = np.indices(tuning.angle.shape)[:, ::every, ::every].reshape(2, -1)
+    angle = tuning.angle[rows, columns]
+    centres = np.column_stack([columns, rows])
+    arms = (
+        np.column_stack([np.cos(angle), -np.sin(angle)]) * 0.4 * every * tuning.strength[rows, columns, None]
+    )
+    return Outline(np.stack([centres - arms, centres + arms], axis=1)[np.isfinite(angle)], width=1)
+
+
+def _pinwheels(tuning: OrientationMap, smooth: bool) -> dict[str, Layer]:
+    found = orientation.pinwheels(tuning)
+    places, positive = found[:, :2], found[:, 2] > 0
+    row, column = (pinwheel_centres(tuning.polar, places) if smooth else places).T
+    return {
+        "positive": Points(column[positive], row[positive], "pinwheel +", symbol="plus"),
+        "negative": Points(column[~positive], row[~positive], "pinwheel −", symbol="minus"),
+    }
 
 
 def orientation_histogram(tuning: OrientationMap) -> Panel:
