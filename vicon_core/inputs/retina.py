@@ -6,21 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..compiled.lanes import LANES, aligned_zeros, padded
-from ..compiled.stencil import box_band, gaussian_band, make_stencils, sheet_shape
+from ..compiled.lanes import aligned_zeros, padded
+from ..compiled.stencil import box_band, make_stencils, sheet_shape
 from ..errors import ViconError
 from ..parameters import Pair
-from ..progress import tracked
 from ..randomness import Purpose, stream_key
 from .eyes import RetinaSettings
 from .picture import Picture
 from .retina_kernels import ATTEMPTS, BLANK_DEVIATION, Optics, World, draw, present
-from .scale import choose_scale, resized
+from .scenery import Scenery, make_lenses
 
-GOGGLES_SIGMA = 6.0
 _CALIBRATION_PIXELS = 10_000_000
 _LEAST_DEVIATION = 1e-5
-_PIXEL_BUDGET = 64_000_000
 
 
 def size_needed(settings: RetinaSettings) -> Pair:
@@ -30,38 +27,13 @@ def size_needed(settings: RetinaSettings) -> Pair:
     return max(2 * rows, turning), max(2 * columns, turning)
 
 
-class Retina:
-    """A run's images, ready to be drawn from."""
+class Retina(Scenery):
+    """A run's images, as one retina on which the eyes' pixels interleave."""
 
     def __init__(self, settings: RetinaSettings, images: Sequence[Picture], seed: int) -> None:
+        super().__init__(images, settings.image_scale, size_needed(settings), settings.rotate)
         self.seed = seed
         self.featureless = not images
-        self.scales: list[float] = []
-        planes = []
-        for picture in tracked(images, "Measuring the images"):
-            planes.append(picture.brightness())
-            self.scales.append(choose_scale(picture, planes[-1], settings.image_scale, size_needed(settings)))
-        # Enlarging beforehand is smoother and quicker to draw from, while it fits.
-        fits = (
-            sum(plane.size * scale**2 for plane, scale in zip(planes, self.scales, strict=True))
-            <= _PIXEL_BUDGET
-        )
-        zooms = np.array([1 if fits else max(scale, 1) for scale in self.scales], float)
-        for number, scale in enumerate(tracked(self.scales, "Scaling the images")):
-            planes[number] = resized(planes[number], scale / zooms[number])
-        self.mean_brightness = float(np.mean([plane.mean() for plane in planes] or [0.5]))
-        starts = np.cumsum([0, *(plane.size for plane in planes)])
-        table = np.array(
-            [(start, *plane.shape) for start, plane in zip(starts, planes, strict=False)], np.int64
-        )
-        spare = np.zeros(LANES + max((plane.shape[1] for plane in planes), default=0), np.float32)
-        pixels = np.concatenate([*(plane.ravel() for plane in planes), spare])
-        self._world = World(pixels, table.reshape(-1, 3), zooms, settings.rotate, 0.0)
-
-    def world(self, settings: RetinaSettings) -> World:
-        """What the kernels look at, with the eyes as alike as these settings make them."""
-        common, own = math.sqrt(settings.eye_correlation), math.sqrt(1 - settings.eye_correlation)
-        return self._world._replace(shared=common / (common + own) if settings.sources > 1 else 0.0)
 
     def optics(self, settings: RetinaSettings, gain: float, one_row: bool | None = None) -> Optics:
         """Fresh scratch for one thread."""
@@ -69,18 +41,8 @@ class Retina:
         sources, (top, left), (rows, columns) = settings.sources, settings.margin, settings.retina
         canvas = (1 + 2 * top, settings.canvas[1] + sources) if one_row else settings.canvas
         height, stride = sheet_shape(*canvas)
-
-        def blur(*sigmas: float) -> tuple[np.ndarray, np.ndarray]:
-            down, across = (
-                gaussian_band(size, 2 * math.ceil(2.5 * sigma) + 1, max(sigma, 0.01), "asymmetric")
-                for size, sigma in zip(canvas, sigmas, strict=True)
-            )
-            return down, across
-
-        left_blur, goggles, box = make_stencils(
-            blur(settings.left_blur, settings.left_blur),
-            blur(*(GOGGLES_SIGMA * (settings.rearing == way) for way in ("vertical", "horizontal"))),
-            (box_band(canvas[0], top + 1, "asymmetric"), box_band(canvas[1], left + 1, "asymmetric")),
+        (box,) = make_stencils(
+            (box_band(canvas[0], top + 1, "asymmetric"), box_band(canvas[1], left + 1, "asymmetric"))
         )
         # Cropping reads up to a vector past the end of the canvas, so a spare plane follows it.
         scratch = aligned_zeros(sources + 3, height, stride)
@@ -94,10 +56,7 @@ class Retina:
             masks=((np.arange(stride) - left) % sources == np.arange(sources)[:, None]).astype(np.float32),
             inside=(np.arange(padded(columns)) < columns).astype(np.float32),
             left_brightness=settings.left_brightness,
-            left_blur=left_blur,
-            blurs=settings.left_blur > 0 and not one_row,
-            goggles=goggles,
-            wears_goggles=settings.rearing != "normal" and not one_row,
+            lenses=make_lenses(settings, canvas, worn=not one_row),
             box=box,
             normalise=settings.normalise,
             mean_brightness=self.mean_brightness,

@@ -27,6 +27,15 @@ class World(NamedTuple):
     shared: float  # the part of each eye's view that all eyes have in common
 
 
+class Lenses(NamedTuple):
+    """What the eyes are reared to look through."""
+
+    left_blur: Stencil
+    blurs: bool
+    goggles: Stencil
+    wears_goggles: bool
+
+
 class Optics(NamedTuple):
     """The way from the eyes' views to the input, with the scratch that it needs."""
 
@@ -39,10 +48,7 @@ class Optics(NamedTuple):
     masks: np.ndarray  # (sources, canvas stride): row k is 1 where (column − left) mod sources is k
     inside: np.ndarray  # (input stride,): 1 on the retina's columns
     left_brightness: float
-    left_blur: Stencil
-    blurs: bool
-    goggles: Stencil
-    wears_goggles: bool
+    lenses: Lenses
     box: Stencil
     normalise: bool
     mean_brightness: float
@@ -53,7 +59,7 @@ class Optics(NamedTuple):
 
 
 @subroutine
-def _uniform(key: int, position: int) -> float:
+def uniform(key: int, position: int) -> float:
     """Number `position` of the SplitMix64 stream `key`, in [0, 1)."""
     z = np.uint64(key) + np.uint64(position) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -62,17 +68,17 @@ def _uniform(key: int, position: int) -> float:
 
 
 @subroutine
-def _look(world: World, key: int, position: int, rows: int, columns: int, view: np.ndarray) -> None:
+def look(world: World, key: int, position: int, rows: int, columns: int, view: np.ndarray) -> None:
     """Fill `view` from a random place in a random image."""
     pixels, stride = world.pixels, view.shape[1]
     if len(world.images) == 0:
-        brightness = spread(_uniform(key, position))
+        brightness = spread(uniform(key, position))
         for at in range(0, view.size, LANES):
             store(view, at, brightness)
         return
-    image = int(_uniform(key, position) * len(world.images))
+    image = int(uniform(key, position) * len(world.images))
     start, height, width = world.images[image, 0], world.images[image, 1], world.images[image, 2]
-    down, along, zoom = _uniform(key, position + 1), _uniform(key, position + 2), world.zooms[image]
+    down, along, zoom = uniform(key, position + 1), uniform(key, position + 2), world.zooms[image]
     if zoom == 1 and not world.rotate:
         start += int(down * (height - rows + 1)) * width + int(along * (width - columns + 1))
         for y in range(rows):
@@ -81,7 +87,7 @@ def _look(world: World, key: int, position: int, rows: int, columns: int, view: 
         return
     angle, tall, wide = 0.0, rows / zoom, columns / zoom
     if world.rotate:
-        angle = 2 * math.pi * _uniform(key, position + 3)
+        angle = 2 * math.pi * uniform(key, position + 3)
         tall = wide = math.hypot(tall, wide)
     cos, sin = math.cos(angle) / zoom, math.sin(angle) / zoom
     top = tall / 2 + down * (height - 1 - tall) - (rows - 1) / 2 * cos - (columns - 1) / 2 * sin
@@ -104,13 +110,34 @@ def _wrap(optics: Optics, key: int, position: int, view: np.ndarray) -> None:
     for at in range(0, view.size, LANES):
         store(corner, at, load(view, at))
     high, wide = optics.period[0] or view.shape[0], optics.period[1] or view.shape[1]
-    down = int(_uniform(key ^ _WRAPPING_STREAM, position) * optics.period[0])
-    along = int(_uniform(key ^ _WRAPPING_STREAM, position + 1) * optics.period[1])
+    down = int(uniform(key ^ _WRAPPING_STREAM, position) * optics.period[0])
+    along = int(uniform(key ^ _WRAPPING_STREAM, position + 1) * optics.period[1])
     for y in range(view.shape[0]):
         row, column = (y + down) % high, along
         for x in range(view.shape[1]):
             view[y, x] = corner[row, column]
             column = column + 1 if column + 1 < wide else 0
+
+
+@subroutine
+def correlate(world: World, views: np.ndarray, sources: int) -> None:
+    """Mix into each eye's view the one that they have in common, which comes after theirs."""
+    size = views.shape[1] * views.shape[2]
+    if world.shared > 0:
+        for eye in range(sources):
+            for at in range(0, size, LANES):
+                own, common = load(views, eye * size + at), load(views, sources * size + at)
+                store(views, eye * size + at, multiply_add(common - own, world.shared, own))
+
+
+@subroutine
+def wear(lenses: Lenses, views: np.ndarray, sources: int) -> None:
+    """Pass each eye's view through its lenses."""
+    if lenses.blurs:
+        apply(lenses.left_blur, views[0], views[0])
+    if lenses.wears_goggles:
+        for eye in range(sources):
+            apply(lenses.goggles, views[eye], views[eye])
 
 
 @subroutine
@@ -135,11 +162,7 @@ def present(optics: Optics, out: np.ndarray) -> float:
     """Turn the eyes' views into the input `out`, and return its standard deviation."""
     views, canvas, inside = optics.views, optics.canvas, optics.inside
     sources, scale = len(optics.masks), views[-1]
-    if optics.blurs:
-        apply(optics.left_blur, views[0], views[0])
-    if optics.wears_goggles:
-        for eye in range(sources):
-            apply(optics.goggles, views[eye], views[eye])
+    wear(optics.lenses, views, sources)
     _interleave(optics)
     if optics.normalise:
         apply(optics.box, canvas, scale)
@@ -170,19 +193,15 @@ def present(optics: Optics, out: np.ndarray) -> float:
 def draw(world: World, optics: Optics, key: int, index: int, attempts: int, out: np.ndarray) -> bool:
     """Write input number `index` of stream `key` to `out`; false if every attempt was blank."""
     views = optics.views
-    sources, size = len(optics.masks), optics.canvas.size
+    sources = len(optics.masks)
     rows, columns = optics.rows + 2 * optics.top, optics.columns + 2 * optics.left
     for attempt in range(attempts):
         first = (index * ATTEMPTS + attempt) * (sources + 1)
         for eye in range(sources + (world.shared > 0)):
-            _look(world, key, (first + eye) * _NUMBERS_PER_VIEW, rows, columns, views[eye])
+            look(world, key, (first + eye) * _NUMBERS_PER_VIEW, rows, columns, views[eye])
             if optics.period[0] or optics.period[1]:
                 _wrap(optics, key, (first + eye) * _NUMBERS_PER_VIEW, views[eye])
-        if world.shared > 0:
-            for eye in range(sources):
-                for at in range(0, size, LANES):
-                    own, common = load(views, eye * size + at), load(views, sources * size + at)
-                    store(views, eye * size + at, multiply_add(common - own, world.shared, own))
+        correlate(world, views, sources)
         if present(optics, out) >= BLANK_DEVIATION or len(world.images) == 0:
             return True
     return False

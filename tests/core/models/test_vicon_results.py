@@ -104,7 +104,7 @@ def test_an_image_that_is_half_blank_still_learns(filler):
 def test_enlarging_while_looking_gives_like_inputs(monkeypatch):
     experiment = Experiment.preset("orientation-map", updates=6000)
     beforehand = Simulation(experiment).train().measures()
-    monkeypatch.setattr("vicon_core.inputs.retina._PIXEL_BUDGET", 0)
+    monkeypatch.setattr("vicon_core.inputs.scenery._PIXEL_BUDGET", 0)
     simulation = Simulation(experiment).train()
     assert simulation.model.retina.world(simulation.settings).zooms[0] == 2
     assert simulation.measures()["explained"] == pytest.approx(beforehand["explained"], rel=0.25)
