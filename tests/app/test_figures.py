@@ -1,9 +1,14 @@
+import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
 
 from tests.support import SMALL
 from vicon_app.dialogs.ask import Button
+from vicon_core import save_figure
 from vicon_core.export import folder
+from vicon_core.plots import plot as plots
 from vicon_core.storage import load_experiment
 
 
@@ -60,3 +65,12 @@ def test_the_papers_figures_are_a_command_that_asks_before_overwriting(app, tmp_
     app.do("paper", tmp_path)
     app.settle()
     assert load_experiment(path).preset_name == "stripes-1d"
+
+
+def test_an_svg_shows_a_map_the_right_way_up(qapp, tmp_path):
+    corner = plots.Image(np.array([[0.0, 1], [1, 1]]), (0, 1))
+    save_figure(plots.Plot("", {"a": plots.Panel("", {"a": corner})}), tmp_path / "a.svg")
+    drawn = QImage(100, 100, QImage.Format.Format_RGB32)
+    with QPainter(drawn) as painter:
+        QSvgRenderer(str(tmp_path / "a.svg")).render(painter)
+    assert [drawn.pixelColor(x, y).red() for y in (25, 75) for x in (25, 75)] == [0, 255, 255, 255]
