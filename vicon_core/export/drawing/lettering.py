@@ -4,7 +4,7 @@ import re
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from typing import Any
 
@@ -14,7 +14,8 @@ from matplotlib.textpath import text_to_path
 
 LEADING = 1.22
 """The distance between lines, in ems."""
-_FOR_OTHER_SCRIPTS = (
+_FIRST_EAST_ASIAN = "\u2e80"
+_EAST_ASIAN_FONTS = (
     "Noto Sans CJK JP",
     "Microsoft YaHei",
     "Hiragino Sans",
@@ -52,10 +53,19 @@ def own_settings() -> Iterator[None]:
 
 
 @cache
-def font(size: float, bold: bool = False, plain: bool = True) -> font_manager.FontProperties:
-    """The font that matplotlib carries; and after it, unless the text is `plain`, those for other scripts."""
-    installed = () if plain else font_manager.get_font_names()
-    others = [name for name in _FOR_OTHER_SCRIPTS if name in installed]
+def _east_asian_fonts() -> tuple[str, ...]:
+    # matplotlib lists the fonts once, and never notices one that is installed later.
+    for path in set(font_manager.findSystemFonts()) - {
+        font.fname for font in font_manager.fontManager.ttflist
+    }:
+        with suppress(OSError, RuntimeError):
+            font_manager.fontManager.addfont(path)
+    return tuple(name for name in _EAST_ASIAN_FONTS if name in font_manager.get_font_names())
+
+
+def font_for(text: str, size: float, bold: bool = False) -> font_manager.FontProperties:
+    """The font that matplotlib carries, and any others that this text needs."""
+    others = _east_asian_fonts() if max(text, default="") >= _FIRST_EAST_ASIAN else ()
     weight = "bold" if bold else "normal"
     return font_manager.FontProperties(
         family=["DejaVu Sans", *others, "sans-serif"], size=size, weight=weight
@@ -65,7 +75,7 @@ def font(size: float, bold: bool = False, plain: bool = True) -> font_manager.Fo
 @lru_cache(maxsize=20_000)
 def width_in_ems(text: str, bold: bool = False) -> float:
     """The width of one line of text."""
-    measured = font(_MEASURED_AT, bold, text.isascii())
+    measured = font_for(text, _MEASURED_AT, bold)
     return text_to_path.get_text_width_height_descent(text, measured, False)[0] / _MEASURED_AT if text else 0
 
 

@@ -16,7 +16,7 @@ from PIL import Image as Raster
 
 from ...plots.colours import lookup_table
 from ...plots.plot import CRISP_FROM, Image
-from .lettering import font, own_settings
+from .lettering import font_for, own_settings
 from .marks import Bitmap, Dots, Mark, Shade, Stroke, Text
 from .page import Page
 
@@ -84,7 +84,7 @@ def _artist(mark: Mark, to_page: Transform) -> Artist:
         return Label(
             *((mark.x + drop, mark.y) if mark.upward else (mark.x, mark.y + drop)),
             mark.text,
-            fontproperties=font(mark.size, mark.bold, mark.text.isascii()),
+            fontproperties=font_for(mark.text, mark.size, mark.bold),
             horizontalalignment=mark.align,
             rotation=90 * mark.upward,
             rotation_mode="anchor",
