@@ -13,11 +13,11 @@ from tests.support import SMALL
 from vicon_core import Scene, Simulation, ViconError
 from vicon_core.export.drawing.lettering import own_settings
 from vicon_core.export.drawing.page import POINTS_PER_MM, Page
-from vicon_core.export.drawing.painting import figure_of
+from vicon_core.export.drawing.painting import as_raster, figure_of
 from vicon_core.export.style import FigureStyle, TooSmall
 from vicon_core.plots.combine import sharing_scales
 from vicon_core.plots.grid import Grid, Place
-from vicon_core.plots.plot import Curve, Image, Panel, Plot
+from vicon_core.plots.plot import Curve, Image, Panel, Plot, Points
 from vicon_core.plots.ticks import linear_ticks, log_ticks
 
 TITLES = ("", "D4", "neighbourhood 9, leakage σ 0.5, 24,000 inputs", "IMG_20240131_122501_final-copy.jpeg")
@@ -166,3 +166,24 @@ def test_keys_are_shared_only_by_images_on_one_scale():
 )
 def test_ticks_are_round_and_distinct(ticks, labels):
     assert " ".join(ticks.values()) == labels
+
+
+NOTHING, GAPS = np.zeros(0), np.full(3, np.nan)
+AWKWARD = {
+    "no panels": [],
+    "no layers": [Panel("Failed", {})],
+    "no points": [Panel("", {"a": Curve(NOTHING, NOTHING, spread=NOTHING), "b": Points(NOTHING, NOTHING)})],
+    "only gaps": [Panel("", {"a": Curve(GAPS, GAPS, spread=GAPS)}, log_y=True)],
+    "overflow": [Panel("", {"a": Curve(np.arange(3.0), np.array([1, np.inf, 1e30]))})],
+    "no range": [a_chart(0, y_range=(0, 0)), a_map(limits=(2, 2))],
+    "a hair of range": [a_chart(y_range=(1, 1 + 1e-9))],
+    "one neuron": [a_map(shape=(1, 1), x_label="column")],
+    "no named tick": [a_chart(x_ticks={99: "far"})],
+    "an endless name": [a_map("x" * 255 + "\n\x07")],
+}
+
+
+@pytest.mark.parametrize("panels", AWKWARD.values(), ids=AWKWARD)
+def test_awkward_plots_are_drawn(panels):
+    page = Page.of([plot_of(panels)], FigureStyle(dpi=20, heading=True, scale_bar=len(panels) > 1))
+    assert (faults(page), as_raster(page).size) == ([], page.pixels)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...plots.plot import Panel
 from ...plots.ticks import Ticks, linear_ticks, log_ticks, round_step
-from .lettering import LEADING, Crowded, width_in_ems, wrapped
+from .lettering import LEADING, Crowded, one_line, width_in_ems, wrapped
 from .marks import Box, Mark, Stroke, Text, around, separate, stacked, stacked_upward
 
 SMALL = 0.88
@@ -65,7 +65,7 @@ def _x_labels(panel: Panel, area: Box, em: float) -> list[Text]:
         return fewest_apart(
             lambda n: labelled(linear_ticks((low, high), n, whole)), most, 0.6 * em, across=True
         )
-    named = [(value, " ".join(text.split())) for value, text in panel.x_ticks.items() if low <= value <= high]
+    named = [(value, one_line(text)) for value, text in panel.x_ticks.items() if low <= value <= high]
     level = labelled(dict(named[:: math.ceil(len(named) / _MOST_NAMED_TICKS) or 1]))
     if are_apart(level, 0.35 * em, across=True):
         return level

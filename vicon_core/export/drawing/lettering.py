@@ -72,20 +72,26 @@ def font_for(text: str, size: float, bold: bool = False) -> font_manager.FontPro
     )
 
 
+def one_line(text: str) -> str:
+    """The text with a single space for any run of spaces, line breaks and control characters."""
+    return re.sub(r"[\x00-\x20]+", " ", text).strip(" ")
+
+
 @lru_cache(maxsize=20_000)
 def width_in_ems(text: str, bold: bool = False) -> float:
     """The width of one line of text."""
+    text = one_line(text)
     measured = font_for(text, _MEASURED_AT, bold)
     return text_to_path.get_text_width_height_descent(text, measured, False)[0] / _MEASURED_AT if text else 0
 
 
 def wrapped(text: str, ems: float, most_lines: int = 3) -> list[str]:
     """Lines no wider than `ems`, broken after a comma or a colon if that takes no more of them."""
-    words = re.findall(r"[^\x00-\x20]+", text)
-    lines = _filled(words, ems)
+    text = one_line(text)
+    lines = _filled(text.split(" "), ems) if text else []
     if len(lines) > most_lines:
         raise Crowded
-    phrases = re.split(r"(?<=[,:]) ", " ".join(words))
+    phrases = re.split(r"(?<=[,:]) ", text)
     if len(lines) > 1 and max(map(width_in_ems, phrases)) <= ems:
         return min(_filled(phrases, ems), lines, key=len)
     return lines
