@@ -16,6 +16,10 @@ ORIENTATION = (
     "explained",
     "column_spacing",
     "pinwheel_density",
+    "pinwheel_density_low",
+    "pinwheel_density_high",
+    "ring_width",
+    "tuning_width",
 )
 CODES = ("kurtosis", "reconstruction_error", "gabor_fit", "gabor_width")
 TOPOGRAPHY = (

@@ -1,5 +1,7 @@
 """The tuning of linear filters, and of complex cells that sum their squares."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from .gabor import spectral_peaks
@@ -22,9 +24,22 @@ def responses(filters: np.ndarray, stimuli: np.ndarray) -> np.ndarray:
 
 def amplitude_tuning(field: np.ndarray, angles: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
     """(angles, frequencies): a linear field's answer to gratings at their best phase."""
-    return np.stack(
-        [abs(responses(field[None], gratings(field.shape, angle, frequencies)))[:, 0] for angle in angles]
+    down, right = _waves(field.shape, tuple(angles), tuple(frequencies))
+    return abs(np.einsum("gx,gx->g", down @ field.astype(np.complex64), right)).reshape(len(angles), -1)
+
+
+@lru_cache(maxsize=4)
+def _waves(
+    shape: tuple[int, int], angles: tuple[float, ...], frequencies: tuple[float, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each grating is a wave down the rows times a wave along the columns."""
+    down, right = (
+        np.exp(2j * np.pi * np.outer(np.outer(part(angles), frequencies), np.arange(side))).astype(
+            np.complex64
+        )
+        for part, side in zip((np.cos, np.sin), shape, strict=True)
     )
+    return down, right
 
 
 def summarise(filters: np.ndarray, pools: np.ndarray) -> dict[str, float]:

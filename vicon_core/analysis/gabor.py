@@ -1,6 +1,6 @@
 """Fits a Gabor function to each of many patches at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -108,10 +108,9 @@ def fit(patches: np.ndarray) -> GaborFits:
 
 def orientation_map(fits: GaborFits, patches: np.ndarray, grid: tuple[int, int]) -> OrientationMap:
     """The fits' angles, dimmed where they fit badly, with selectivity measured as for any field."""
-    selectivity = measure_fields(patches).selectivity
-    return OrientationMap(
-        *(values.reshape(grid) for values in (fits.angle, selectivity, (fits.r_squared / 0.7).clip(0, 1)))
-    )
+    spectral = measure_fields(patches.reshape(*grid, *patches.shape[1:]))
+    strength = (fits.r_squared / 0.7).clip(0, 1)
+    return replace(spectral, angle=fits.angle.reshape(grid), strength=strength.reshape(grid))
 
 
 def summarise(fits: GaborFits) -> dict[str, float]:

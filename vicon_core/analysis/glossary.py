@@ -28,7 +28,8 @@ MEASURES = {
         "The correlation between a few fresh inputs and their reconstructions, under the sheet."
     ),
     "wavelength": Measure(
-        "The stripes' period in neurons, from the peak of their spectrum. Left out if there are no stripes.",
+        "The stripes' period: by wavelets on a sheet, and from the spectrum's peak on a line. "
+        "Left out if there are no stripes.",
         unit="neurons",
         headline=True,
     ),
@@ -47,6 +48,13 @@ MEASURES = {
         "Mean magnitude over rms of the left eye's share: 0.90 for a sine wave, 1 for a square one."
     ),
     "eye_phase": Measure("The correlation between the first two eyes' shares: −1 is antiphase."),
+    "stripe_width": Measure(
+        "The mean width of one eye's stripe: the striped area over the length of border.", unit="neurons"
+    ),
+    "stripe_elongation": Measure(
+        "How far nearby borders run the same way: 1 for parallel stripes, near 0 for spots, and about 0.33 "
+        "for band-pass noise."
+    ),
     "edge_measure": Measure(
         "The share of the squared gradient that runs along the edge: 1 if stripes meet it at right angles."
     ),
@@ -65,13 +73,51 @@ MEASURES = {
         "The modulus of the mean of exp(4iθ): 1 if there are only two orientations, at right angles."
     ),
     "blank_share": Measure("The share of fields with under a fifth of the usual contrast."),
+    "tuning_width": Measure(
+        "The median half-width of 48 neurons' orientation tuning, at 1/√2 of its peak; 23.5 in the macaque.",
+        unit="degrees",
+    ),
+    "circular_variance": Measure(
+        "The median of the same curves: 0 if a neuron answers one orientation, and 1 if it answers all "
+        "alike; 0.61 in the macaque."
+    ),
     "column_spacing": Measure(
-        "The period of the orientation map in neurons. Left out for a small, rough or unselective map.",
+        "The period of the orientation map, by wavelets. Left out for a small, rough or unselective map.",
         unit="neurons",
     ),
     "pinwheel_density": Measure(
-        "Pinwheels in one square of the column spacing; about π in animals. Left out with the spacing."
+        "Pinwheels in one square of the column spacing, by the plateau method; about π in animals, and in "
+        "band-pass noise. Left out with the spacing."
     ),
+    "pinwheel_density_low": Measure("The lower end of the pinwheel density's 95% interval."),
+    "pinwheel_density_high": Measure("The upper end of the pinwheel density's 95% interval."),
+    "pinwheel_count": Measure("The number of pinwheels on the plateau."),
+    "pinwheel_distance": Measure(
+        "The mean distance from a pinwheel to the nearest other; 0.35 in animals.", unit="spacings"
+    ),
+    "pinwheel_distance_same": Measure(
+        "The mean distance to the nearest pinwheel of the same sign; 0.50 in animals.", unit="spacings"
+    ),
+    "pinwheel_distance_opposite": Measure(
+        "The mean distance to the nearest pinwheel of the opposite sign; 0.38 in animals.", unit="spacings"
+    ),
+    "ring_width": Measure(
+        "The width at half height of the ring in the orientation map's spectrum, over its frequency. "
+        "Small means one clear period."
+    ),
+    "ring_anisotropy": Measure(
+        "How far that ring's power lies along one axis: 0 for an even ring, and 1 for a single wave."
+    ),
+    "crossing_angle": Measure(
+        "The mean angle at which lines of equal orientation cross the eyes' borders: 45 by chance.",
+        unit="degrees",
+    ),
+    "pinwheels_at_centres": Measure(
+        "The share of pinwheels in the most one-eyed fifth of each eye's territory: 0.2 by chance."
+    ),
+    "column_spacing_mm": Measure("A measured map's column spacing, if its pixel size is known.", unit="mm"),
+    "wavelength_mm": Measure("A measured map's wavelength, if its pixel size is known.", unit="mm"),
+    "stripe_width_mm": Measure("A measured map's stripe width, if its pixel size is known.", unit="mm"),
     "kurtosis": Measure(
         "The coefficients' mean excess kurtosis on fresh patches: 0 for a Gaussian, more for a sparse code."
     ),
@@ -103,4 +149,4 @@ def glossary_entry(key: str) -> Measure:
 def measure_label(key: str) -> str:
     """A measure's name with its unit, for an axis or a heading."""
     unit = glossary_entry(key).unit
-    return key.replace("_", " ") + (f" ({unit})" if unit else "")
+    return key.removesuffix("_mm").replace("_", " ") + (f" ({unit})" if unit else "")

@@ -8,16 +8,18 @@ from functools import cached_property
 
 import numpy as np
 
-from . import pinwheels, stripes
+from . import stripes
+from .pinwheels import Pinwheels, Plateau, find, neighbour_distances, plateau
 from .sheet_map import SheetMap
 from .spacing import Ring, is_strip, local_spacing, ring
 
 LEAST_SPACING = 3.0
 """In samples. A finer pattern cannot be told from the grid."""
-LEAST_PROMINENCE = 3.0
+LEAST_PROMINENCE = 1.5
 LEAST_PERIODS = 2.0
 """How many periods must fit across a map."""
 LEAST_PINWHEELS = 10
+LEAST_TERRITORY = 0.05
 DISTANCE_KEYS = {
     "any": "pinwheel_distance",
     "same": "pinwheel_distance_same",
@@ -47,10 +49,10 @@ class Layout:
             return self._known_doubt
         if np.isnan(self.ring.wavelength):
             return "the map is flat"
-        if self.ring.wavelength < LEAST_SPACING or self.ring.prominence < LEAST_PROMINENCE:
-            return "neighbours are too unlike to form a map"
         if self._periods_across < LEAST_PERIODS:
             return f"the map is under {LEAST_PERIODS:g} periods across"
+        if self.ring.wavelength < LEAST_SPACING or self.ring.prominence < LEAST_PROMINENCE:
+            return "the pattern has no clear period"
         return ""
 
     @property
@@ -88,14 +90,19 @@ class OrientationLayout(Layout):
         return min(super()._periods_across, min(self.sheet.shape) / self.ring.wavelength)
 
     @cached_property
-    def plateau(self) -> pinwheels.Plateau:
+    def plateau(self) -> Plateau:
         """Pinwheel density under each filter, and the pinwheels that count."""
-        return pinwheels.plateau(self.sheet, self.spacing)
+        return plateau(self.sheet, self.spacing)
+
+    @property
+    def pinwheels(self) -> Pinwheels:
+        """Those of the plateau; or, in a map with no spacing to filter by, every one."""
+        return find(self.sheet) if self.doubt else self.plateau.pinwheels
 
     @cached_property
     def distances(self) -> dict[str, np.ndarray]:
         """To the nearest pinwheel of "any", the "same" and the "opposite" sign, in column spacings."""
-        return pinwheels.neighbour_distances(self.sheet, self.plateau.pinwheels, self.spacing)
+        return neighbour_distances(self.sheet, self.plateau.pinwheels, self.spacing)
 
     @property
     def density_interval(self) -> tuple[float, float]:
@@ -136,10 +143,17 @@ class OrientationLayout(Layout):
 class StripeLayout(Layout):
     """Eye stripes, from a map that is positive where one eye leads and negative where the other does."""
 
+    def __init__(self, sheet: SheetMap) -> None:
+        territory = min(np.count_nonzero(sheet.values > 0), np.count_nonzero(sheet.values < 0))
+        is_ruled = sheet.centred.any() and territory < LEAST_TERRITORY * sheet.area
+        super().__init__(sheet, "one eye leads nearly everywhere" if is_ruled else "")
+
     def measures(self) -> dict[str, float]:
         """The measures that mean something for this map, under the glossary's keys."""
-        if self.doubt:
-            return {}
+        return {} if self.doubt else dict(self._measures)
+
+    @cached_property
+    def _measures(self) -> dict[str, float]:
         measures = {"wavelength": self.spacing}
         if self._is_narrow:
             return measures
@@ -169,9 +183,9 @@ class JointLayout:
     @property
     def doubt(self) -> str:
         """Why the two maps cannot be related, as a clause; empty if they can."""
-        if doubt := self.columns.doubt or self.eyes.doubt:
+        if doubt := self.eyes.doubt or self.columns.doubt:
             return doubt
-        return "" if self.borders.lengths.sum() > self.eyes.spacing else "one eye holds the whole map"
+        return "" if self.borders.lengths.sum() > self.eyes.spacing else "the stripes have no clear borders"
 
     @cached_property
     def crossing_angles(self) -> np.ndarray:

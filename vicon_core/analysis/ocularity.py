@@ -2,13 +2,8 @@
 
 import numpy as np
 
-from . import spectra
-
 LEAST_SIDE = 8
 """A narrower sheet is all edge."""
-LEAST_TERRITORY = 0.05
-LEAST_PERIODS = 2
-LEAST_PROMINENCE = 1.5
 
 
 def eye_names(sources: int) -> list[str]:
@@ -68,38 +63,17 @@ def edge_angles(stripes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.degrees(np.arctan2(abs(along), abs(across))), along**2 + across**2
 
 
-def stripe_wavelength(
-    stripes: np.ndarray, spectrum: tuple[np.ndarray, np.ndarray] | None = None
-) -> tuple[float, str]:
-    """The stripes' period in neurons; or NaN, with the reason why there are no stripes to measure."""
-    if min((stripes > 0).mean(), (stripes < 0).mean()) < LEAST_TERRITORY:
-        return np.nan, "one eye leads nearly everywhere" if stripes.any() else "no neuron prefers an eye"
-    frequencies, power = spectrum or spectra.radial_spectrum(stripes)
-    wavelength = spectra.peak_wavelength(frequencies, power)
-    if not wavelength * LEAST_PERIODS <= max(stripes.shape):
-        return np.nan, f"the sheet holds under {LEAST_PERIODS} periods"
-    near_peak = abs(frequencies * wavelength - 1) < 0.3
-    # Noise has the same power at every frequency: the variance times the number of neurons.
-    if not power[near_peak].mean() > LEAST_PROMINENCE * stripes.var() * stripes.size:
-        return np.nan, "the pattern has no clear period"
-    return wavelength, ""
-
-
-def summarise(shares: np.ndarray, separate: bool = True) -> dict[str, float]:
-    """The stripes' measures. Those of their shape are left out if there are no stripes.
-
-    `amplitude` is that of a sine wave with the left share's variance; `squareness` is 0.90 for one.
-    """
-    left = shares[0] - shares[0].mean()
-    deviation = float(left.std())
+def summarise_shares(shares: np.ndarray, separate: bool = True) -> dict[str, float]:
+    """How the eyes divide the neurons. `amplitude` is that of a sine wave with the left share's variance."""
+    shares = shares[:, np.isfinite(shares[0])]
+    deviation = float(shares[0].std())
     summary = {"amplitude": 2**0.5 * deviation, "left_territory": float((shares.argmax(0) == 0).mean())}
     if separate and deviation > 0 and shares[1].std() > 0:
-        summary["eye_phase"] = float(np.corrcoef(shares[0].ravel(), shares[1].ravel())[0, 1])
-    stripes = left_minus_others(shares)
-    wavelength, doubt = stripe_wavelength(stripes)
-    if doubt or not deviation:
-        return summary
-    summary = {"wavelength": wavelength, **summary, "squareness": float(abs(left).mean()) / deviation}
-    if min(left.shape) >= LEAST_SIDE:
-        summary["edge_measure"] = edge_measure(stripes)
+        summary["eye_phase"] = float(np.corrcoef(shares[0], shares[1])[0, 1])
     return summary
+
+
+def squareness(values: np.ndarray) -> float:
+    """Mean magnitude over rms, about the mean: 0.90 for a sine wave, and 1 for a square one."""
+    known = values[np.isfinite(values)]
+    return float(abs(known - known.mean()).mean() / known.std()) if known.std() > 0 else np.nan

@@ -8,16 +8,18 @@ from functools import lru_cache
 
 import numpy as np
 
+from .layout import OrientationLayout
 from .ocularity import without_eye_means
-from .spectra import typical_wavelength
+from .sheet_map import SheetMap
 
 BLANK_STRENGTH = 0.2
-LEAST_SELECTIVITY = 0.25
-LEAST_COLUMNS_ACROSS = 3.0
+LEAST_FIELD_SELECTIVITY = 0.25
+"""The spectrum of a field with no orientation is lopsided by chance, but less than this."""
 MOST_NEIGHBOUR_DIFFERENCE = 35.0
 MOST_BIAS = 0.6
 _VALUES_AT_ONCE = 70_000
 _PADDING = 1.8
+_BLANK_PATCH = 5
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,12 @@ class OrientationMap:
     angle: np.ndarray
     selectivity: np.ndarray
     strength: np.ndarray
+    least_selectivity: float = 0.1
+    """The mean selectivity under which the angles are taken for noise."""
 
     @property
     def polar(self) -> np.ndarray:
+        """Selectivity · exp(2iθ)."""
         return self.selectivity * np.exp(2j * self.angle)
 
 
@@ -62,47 +67,23 @@ def measure_fields(fields: np.ndarray, sources: int = 1) -> OrientationMap:
     cos, sin, power = np.concatenate(sums).T.reshape(3, *sheet)
     contrast = np.sqrt(power)
     strength = np.minimum(contrast / max(np.percentile(contrast, 75), 1e-30), 1)
-    return OrientationMap(np.arctan2(sin, cos) / 2 % np.pi, np.hypot(cos, sin) / (power + 1e-30), strength)
+    angle = np.arctan2(sin, cos) / 2 % np.pi
+    return OrientationMap(angle, np.hypot(cos, sin) / (power + 1e-30), strength, LEAST_FIELD_SELECTIVITY)
 
 
-def neighbour_pairs(sheet: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def neighbour_pairs(sheet: np.ndarray, wraps: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """The values at the two ends of every link between adjacent neurons."""
+    linked = np.s_[:] if wraps else np.s_[:-1]
     return (
-        np.concatenate([sheet[:-1].ravel(), sheet[:, :-1].ravel()]),
-        np.concatenate([sheet[1:].ravel(), sheet[:, 1:].ravel()]),
+        np.concatenate([sheet[linked].ravel(), sheet[:, linked].ravel()]),
+        np.concatenate([np.roll(sheet, -1, 0)[linked].ravel(), np.roll(sheet, -1, 1)[:, linked].ravel()]),
     )
 
 
-def neighbour_difference(angle: np.ndarray) -> float:
+def neighbour_difference(angle: np.ndarray, wraps: bool = False) -> float:
     """In degrees; 45 by chance."""
-    first, second = neighbour_pairs(angle)
-    return float(np.degrees(abs(np.angle(np.exp(2j * (first - second))))).mean() / 2)
-
-
-def pinwheels(tuning: OrientationMap) -> np.ndarray:
-    """(count, 3): row, column and sign of each square of neurons round which the angle winds.
-
-    The sign is +1 where orientation turns the same way as the path. Blank fields have none.
-    """
-    corners = [np.s_[:-1, :-1], np.s_[1:, :-1], np.s_[1:, 1:], np.s_[:-1, 1:]]
-    angles = np.stack([tuning.angle[corner] for corner in corners])
-    turns = (np.roll(angles, -1, axis=0) - angles + np.pi / 2) % np.pi - np.pi / 2
-    winding = np.rint(turns.sum(0) / np.pi)
-    winding[np.mean([tuning.strength[corner] for corner in corners], axis=0) < BLANK_STRENGTH] = 0
-    return np.column_stack([np.argwhere(winding) + 0.5, np.sign(winding[winding != 0])])
-
-
-def doubt(summary: dict[str, float], shape: tuple[int, ...], spacing: float) -> str:
-    """Why spacing and pinwheel density would mean nothing for this map; empty if they do."""
-    if summary["selectivity"] < LEAST_SELECTIVITY:
-        return "the fields are too unselective"
-    if summary["neighbour_difference"] > MOST_NEIGHBOUR_DIFFERENCE:
-        return "neighbours are too unlike to form a map"
-    if summary["orientation_bias"] > MOST_BIAS:
-        return "one orientation holds most of the map"
-    if not min(shape) >= LEAST_COLUMNS_ACROSS * spacing:
-        return f"the map is under {LEAST_COLUMNS_ACROSS:g} columns across"
-    return ""
+    difference = abs(np.subtract(*neighbour_pairs(angle, wraps)))
+    return float(np.degrees(np.nanmean(np.minimum(difference, np.pi - difference))))
 
 
 def summarise_neurons(tuning: OrientationMap) -> dict[str, float]:
@@ -116,19 +97,18 @@ def summarise_neurons(tuning: OrientationMap) -> dict[str, float]:
     }
 
 
-def assess(tuning: OrientationMap) -> tuple[dict[str, float], str]:
-    """The map's measures, and the reason if some are left out."""
-    summary = summarise_neurons(tuning) | {
-        "neighbour_difference": neighbour_difference(tuning.angle),
-        "blank_share": float((tuning.strength < BLANK_STRENGTH).mean()),
-    }
-    spacing, (rows, columns) = typical_wavelength(tuning.polar), tuning.angle.shape
-    reason = doubt(summary, (rows, columns), spacing)
-    if not reason:
-        density = len(pinwheels(tuning)) * spacing**2 / ((rows - 1) * (columns - 1))
-        summary |= {"column_spacing": spacing, "pinwheel_density": density}
-    return summary, reason
+def layout_of(tuning: OrientationMap, wraps: bool = False) -> OrientationLayout:
+    """The map's columns and pinwheels. Faint fields count for less, and a patch of blank ones for nothing."""
+    from scipy.ndimage import uniform_filter
 
-
-def summarise(tuning: OrientationMap) -> dict[str, float]:
-    return assess(tuning)[0]
+    summary = summarise_neurons(tuning)
+    doubt = ""
+    if summary["selectivity"] < tuning.least_selectivity:
+        doubt = "the neurons are too unselective"
+    elif neighbour_difference(tuning.angle, wraps) > MOST_NEIGHBOUR_DIFFERENCE:
+        doubt = "neighbours are too unlike to form a map"
+    elif summary["orientation_bias"] > MOST_BIAS:
+        doubt = "one orientation holds most of the map"
+    strength = np.nan_to_num(tuning.strength)
+    nearby = uniform_filter(strength, _BLANK_PATCH, mode="wrap" if wraps else "nearest")
+    return OrientationLayout(SheetMap.of(tuning.polar * strength, nearby >= BLANK_STRENGTH, wraps), doubt)

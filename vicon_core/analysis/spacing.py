@@ -36,7 +36,7 @@ class Ring:
     anisotropy: float
     """The modulus of the mean of exp(2i · direction) in that band: 0 for an even ring, 1 for one wave."""
     prominence: float
-    """The ring's power over that of the noise at high frequencies: near 1 for white noise."""
+    """The mean power in and near the ring, over the mean at all: 1 for white noise."""
 
 
 def is_strip(sheet: SheetMap) -> bool:
@@ -70,12 +70,12 @@ def ring(sheet: SheetMap) -> Ring:
     if len(frequency) < 2 or not mean_power.any():
         return Ring(frequency, mean_power, np.nan, np.nan, np.nan, np.nan, np.nan)
 
-    smooth = _smoothed(frequency, mean_power)
-    noise = smooth[len(smooth) // 2 :].min()
     if is_strip(sheet):
         total = mean_power
         peak = int(total.argmax())
     else:
+        smooth = _smoothed(frequency, mean_power)
+        noise = smooth[len(smooth) // 2 :].min()
         # The octave with most power holds the columns, even where a slow trend has a higher peak.
         rough = frequency[((smooth - noise) * frequency**2).argmax()]
         total = smooth * frequency
@@ -89,7 +89,7 @@ def ring(sheet: SheetMap) -> Ring:
     band = power[rows, columns].astype(float)
     anisotropy = abs((band * np.exp(2j * direction)).sum()) / band.sum()
     share = band.sum() / power.sum(dtype=float)
-    prominence = smooth[peak] / (noise + 1e-30)
+    prominence = mean_power[within | (abs(frequency / centre - 1) < 0.3)].mean() / power.mean(dtype=float)
     width = (high - low) / centre
     return Ring(frequency, mean_power, 1 / centre, width, float(share), float(anisotropy), float(prominence))
 

@@ -27,6 +27,8 @@ __all__ = [
     "Firing",
     "Lateral",
     "OrientationMap",
+    "OrientationTuning",
+    "Pixels",
     "PredictedWavelength",
     "Readings",
     "Reconstruction",
@@ -269,6 +271,21 @@ class Tuning:
     of: Callable[[Pair], Mapping[str, TuningCurves]]
     describe: Callable[[Pair], str] | None = None
     """Gives a sentence about the neuron, for the inspector."""
+
+
+@dataclass(frozen=True, eq=False)
+class OrientationTuning:
+    """(neurons, orientations): some neurons' answers at even steps from 0° to under 180°."""
+
+    curves: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Pixels:
+    """The sheet is a picture of cortex. Its places are pixels, and its maps' sizes are only relative."""
+
+    size: float | None = None
+    """A pixel's width in millimetres, if that is known."""
 
 
 @dataclass(frozen=True, eq=False)

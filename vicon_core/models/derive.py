@@ -6,6 +6,8 @@ from functools import cache, partial
 import numpy as np
 
 from ..analysis import codes, complex_cells, ocularity, orientation, planes
+from ..analysis.layout import JointLayout, OrientationLayout, StripeLayout
+from ..analysis.sheet_map import SheetMap
 from ..inputs.stimuli import stimulus
 from ..parameters import Pair
 from .capabilities import (
@@ -13,6 +15,7 @@ from .capabilities import (
     Fields,
     Firing,
     OrientationMap,
+    OrientationTuning,
     Readings,
     Responses,
     Sheet,
@@ -25,6 +28,7 @@ _ANGLES = np.linspace(0, 180, 12, endpoint=False)
 _PHASES = (0, 90, 180, 270)
 _WAVELENGTHS = (4.0, 8.0, 16.0)
 _SAMPLED_NEURONS = 400_000
+_TUNED_NEURONS = 48
 
 
 def complete(sheet: Sheet) -> Sheet:
@@ -42,9 +46,31 @@ def complete(sheet: Sheet) -> Sheet:
         answers = cache(partial(_grating_answers, sheet[Sight], sheet[Responses]))
         sheet.derive(OrientationMap, lambda _: _orientation_of_answers(answers()))
         sheet.derive(Tuning, lambda _: Tuning(lambda neuron: _tuning_of_answers(answers(), neuron)))
+    _derive_layouts(sheet)
     for other in sheet[Readings].others.values() if Readings in sheet else ():
         complete(other)
     return sheet
+
+
+def _derive_layouts(sheet: Sheet) -> None:
+    if EyeShares in sheet:
+        sheet.derive(StripeLayout, lambda s: StripeLayout(SheetMap.of(s[EyeShares].ocularity, wraps=s.wraps)))
+    if OrientationMap in sheet and Tuning in sheet:
+        sheet.derive(OrientationTuning, _sampled_tuning)
+    if OrientationMap in sheet and sheet.topographic:
+        sheet.derive(OrientationLayout, lambda s: orientation.layout_of(s[OrientationMap], s.wraps))
+        if EyeShares in sheet and not sheet.is_line:
+            sheet.derive(JointLayout, lambda s: JointLayout(s[OrientationLayout], s[StripeLayout]))
+
+
+def _sampled_tuning(sheet: Sheet) -> OrientationTuning:
+    """The inspector's curves for a fixed sample of the neurons that are not blank, each by its best eye."""
+    tuned = np.argwhere(sheet[OrientationMap].strength >= orientation.BLANK_STRENGTH)
+    curves = []
+    for row, column in np.random.default_rng(0).permutation(tuned)[:_TUNED_NEURONS].tolist():
+        if tuning := sheet[Tuning].of((row, column)).get("Orientation"):
+            curves.append(max(tuning.answers.values(), key=np.max)[tuning.x < 180].clip(0))
+    return OrientationTuning(np.array(curves) if curves else np.zeros((0, len(_ANGLES))))
 
 
 def on_grid(values: np.ndarray, shape: Pair) -> np.ndarray:
@@ -106,7 +132,8 @@ def _orientation_of_fields(sheet: Sheet) -> OrientationMap:
     fields = sheet[Fields]
     listed = orientation.measure_fields(planes.principal_plane(fields.values), fields.eyes)
     parts = (listed.angle, listed.selectivity, listed.strength)
-    return OrientationMap(*(on_grid(part, sheet.shape) for part in parts))
+    angle, selectivity, strength = (on_grid(part, sheet.shape) for part in parts)
+    return OrientationMap(angle, selectivity, strength, listed.least_selectivity)
 
 
 def _firing(sheet: Sheet) -> Firing:

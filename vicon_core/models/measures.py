@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from ..analysis import ocularity, orientation
+from ..analysis import ocularity, orientation, tuning
+from ..analysis.layout import JointLayout, OrientationLayout, StripeLayout
 from .capabilities import (
     EyeShares,
     Firing,
     OrientationMap,
+    OrientationTuning,
+    Pixels,
     PredictedWavelength,
     Reconstruction,
     Responses,
@@ -16,6 +19,9 @@ from .capabilities import (
 from .derive import sample_size
 
 _REBUILT_INPUTS = 8
+_LENGTHS = ("column_spacing", "wavelength", "stripe_width")
+_OF_NEURONS_ONLY = ("amplitude", "selectivity", "blank_share", "neighbour_difference", "edge_measure")
+"""In a picture of cortex, these would describe the picture."""
 
 
 def measure_sheet(sheet: Sheet) -> dict[str, float]:
@@ -24,17 +30,47 @@ def measure_sheet(sheet: Sheet) -> dict[str, float]:
     if Firing in sheet:
         measures["active_share"] = sheet[Firing].active_share
     if EyeShares in sheet:
-        measures |= ocularity.summarise(sheet[EyeShares].values, sheet[EyeShares].separate)
+        measures |= _eye_measures(sheet)
     if EyeShares in sheet and Silent in sheet:
         silent, left = sheet[Silent].neurons, sheet[EyeShares].values.argmax(0) == 0
         measures |= {"left_territory": float((left & ~silent).mean()), "silent_share": float(silent.mean())}
     if PredictedWavelength in sheet:
         measures["predicted_wavelength"] = sheet[PredictedWavelength].value
     if OrientationMap in sheet:
-        summarise = orientation.summarise if sheet.topographic else orientation.summarise_neurons
-        measures |= summarise(sheet[OrientationMap])
+        measures |= _orientation_measures(sheet)
+    if JointLayout in sheet:
+        measures |= sheet[JointLayout].measures()
     if Responses in sheet and Reconstruction in sheet:
         measures["reconstruction_correlation"] = _reconstruction_correlation(sheet)
+    if Pixels in sheet:
+        measures = {key: value for key, value in measures.items() if key not in _OF_NEURONS_ONLY}
+        if size := sheet[Pixels].size:
+            measures |= {f"{key}_mm": size * measures[key] for key in _LENGTHS if key in measures}
+    return measures
+
+
+def _eye_measures(sheet: Sheet) -> dict[str, float]:
+    shares, layout = sheet[EyeShares], sheet[StripeLayout]
+    measures = layout.measures() | ocularity.summarise_shares(shares.values, shares.separate)
+    if not layout.doubt:
+        measures["squareness"] = ocularity.squareness(shares.values[0])
+        if min(sheet.shape) >= ocularity.LEAST_SIDE:
+            measures["edge_measure"] = ocularity.edge_measure(shares.ocularity)
+    return measures
+
+
+def _orientation_measures(sheet: Sheet) -> dict[str, float]:
+    preferences = sheet[OrientationMap]
+    measures = orientation.summarise_neurons(preferences)
+    if OrientationLayout in sheet:
+        measures["neighbour_difference"] = orientation.neighbour_difference(preferences.angle, sheet.wraps)
+        measures["blank_share"] = float((preferences.strength < orientation.BLANK_STRENGTH).mean())
+        measures |= sheet[OrientationLayout].measures()
+    if OrientationTuning in sheet and measures["selectivity"] >= preferences.least_selectivity:
+        curves = sheet[OrientationTuning].curves
+        if len(answering := curves[curves.any(1)]):
+            measures["tuning_width"] = float(np.median(tuning.bandwidth(answering)))
+            measures["circular_variance"] = float(np.median(tuning.circular_variance(answering)))
     return measures
 
 

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..analysis.layout import Layout
 from ..inputs.cutting import Planes
+from ..models.capabilities import Pixels, Sheet
 from ..models.derive import on_grid
 from ..plots.plot import Curve, Image, Layer, Panel, Points, Range, rectangle
 from .scene import Scene
@@ -15,9 +17,21 @@ DEGREES = {float(angle): str(angle) for angle in range(0, 181, 45)}
 _WIDEST_MONTAGE = 2100
 
 
+def place(sheet: Sheet) -> str:
+    """What one place on the sheet is called."""
+    return "pixel" if Pixels in sheet else "neuron"
+
+
+def length(sheet: Sheet, places: float) -> str:
+    """A length on the sheet in words, with its millimetres if they are known."""
+    size = sheet[Pixels].size if Pixels in sheet else None
+    return f"{places:.1f} {place(sheet)}s" + (f" ({places * size:.2f} mm)" if size else "")
+
+
 def balanced(values: np.ndarray, percentile: float = 100) -> Range:
     """Limits about zero that hold this percentile of the values."""
     sample = abs(values.ravel()[:: max(1, values.size // 20_000) | 1] if percentile < 100 else values)
+    sample = np.nan_to_num(sample, copy=False)
     reach = float(np.percentile(sample, percentile) if percentile < 100 else sample.max()) or 1.0
     return -reach, reach
 
@@ -49,7 +63,9 @@ def sheet_panel(scene: Scene, title: str, image: Image, labelled: bool = True, *
         mark = rectangle(column - size / 2, row - size / 2, size, size, colour="white")
         layers |= {"selection shadow": replace(mark, colour="black", width=4), "selection": mark}
     labels = ("column", "row") if labelled else ("", "")
-    return Panel(title, layers, *labels, space="sheet", unit="neurons", sheet=scene.sheet_to_pick)
+    return Panel(
+        title, layers, *labels, space="sheet", unit=f"{place(scene.sheet)}s", sheet=scene.sheet_to_pick
+    )
 
 
 def line_panel(
@@ -70,7 +86,7 @@ def line_panel(
     return Panel(
         title,
         layers,
-        "neuron",
+        place(scene.sheet),
         y_label,
         space="line",
         x_range=(-0.5, length - 0.5),
@@ -103,6 +119,19 @@ def histogram(values: np.ndarray, limits: Range, bins: int, weights: np.ndarray 
 def marker(x: float, height: float, label: str, colour: str) -> Curve:
     """A dashed upright line."""
     return Curve(np.array([x, x]), np.array([0, height]), label, colour, dashed=True)
+
+
+def spectrum_panel(title: str, sheet: Sheet, layout: Layout) -> Panel:
+    """A map's power at each frequency, with the period that was measured."""
+    ring = layout.ring
+    layers = {"power": Curve(ring.frequencies, ring.power / (ring.power.max(initial=0) or 1))}
+    highest = 0.52
+    if not layout.doubt:
+        layers["measured"] = marker(1 / layout.spacing, 1.05, f"measured {layout.spacing:.1f}", "blue")
+        # The ring of a finely sampled map would be lost against the axis.
+        highest = highest if layout.spacing < 16 else 4 / layout.spacing
+    x_label = f"cycles per {place(sheet)}"
+    return Panel(title, layers, x_label, "relative power", x_range=(0, highest), y_range=(0, 1.1))
 
 
 def tiles(stacks: np.ndarray, planes: Planes, frame: int | None = None) -> np.ndarray:

@@ -132,6 +132,11 @@ def test_a_line_or_a_strip_has_only_a_wavelength(wavelength, rows):
     assert measures == pytest.approx({"wavelength": wavelength}, rel=0.02)
 
 
+def test_a_long_thin_sheet_is_measured_without_padding_it_square():
+    stripes = SheetMap.of(np.sin(2 * np.pi * np.arange(20_000) / 8) * np.ones((3, 1)))
+    assert StripeLayout(stripes).spacing == pytest.approx(8, rel=0.02)
+
+
 @SPOILS
 @pytest.mark.parametrize("degrees", [10, 60, 85])
 def test_crossing_angle(degrees, how):
@@ -163,9 +168,9 @@ def test_unrelated_maps_score_chance():
         (np.full((40, 40), 0.3 + 0.1j), "flat"),
         (np.full((40, 40), np.nan + 0j), "flat"),
         (np.ones((1, 1), complex), "flat"),
-        (np.random.default_rng(0).normal(size=(40, 40, 2)) @ [1, 1j], "too unlike"),
+        (np.random.default_rng(0).normal(size=(40, 40, 2)) @ [1, 1j], "no clear period"),
         (crystal(30)[:40, :40], "periods across"),
-        (np.linspace(0, 1 + 1j, 30)[None], "periods across"),
+        (np.linspace(-1, 1 + 1j, 30)[None], "periods across"),
     ],
 )
 def test_what_would_mean_nothing_is_left_out(layout, values, reason):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter
 
-from vicon_core.analysis import codes, complex_cells, gabor, ocularity, orientation, planes, spectra
+from vicon_core.analysis import codes, complex_cells, gabor, ocularity, orientation, planes
 from vicon_core.analysis.orientation import OrientationMap
 
 
@@ -31,55 +31,44 @@ def angle_between(first, second):
     return abs((np.degrees(first) - second + 90) % 180 - 90)
 
 
-@pytest.mark.parametrize("wavelength", [5, 7.3, 12])
-def test_wavelength(wavelength):
-    assert spectra.dominant_wavelength(np.sin(2 * np.pi * np.arange(60) / wavelength)[None]) == pytest.approx(
-        wavelength, rel=0.02
-    )
-    assert spectra.dominant_wavelength(narrow_band(128, wavelength).real[:, :90]) == pytest.approx(
-        wavelength, rel=0.04
-    )
+def test_no_pinwheel_is_counted_among_blank_fields():
+    polar = narrow_band(200, 12)
+    blank = np.indices(polar.shape)[1] >= 100
+    noisy = np.where(blank, narrow_band(200, 8), polar)
+    layout = orientation.layout_of(as_map(noisy, strength=np.where(blank, 0.1, 1)))
+    assert layout.pinwheels.places[:, 1].max() < 102
+    assert layout.plateau.density == pytest.approx(np.pi, abs=0.35)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_narrow_band_field_has_pinwheel_density_pi(seed):
-    summary, doubt = orientation.assess(as_map(narrow_band(300, 15, seed)))
-    assert doubt == ""
-    assert summary["column_spacing"] == pytest.approx(15, rel=0.03)
-    assert summary["pinwheel_density"] == pytest.approx(np.pi, abs=0.2)
+def test_neighbours_are_compared_across_a_join():
+    angle = np.radians(np.arange(10) * 10.0) * np.ones((10, 1))
+    assert orientation.neighbour_difference(angle) == pytest.approx(5)
+    assert orientation.neighbour_difference(angle, wraps=True) == pytest.approx(9)
 
 
-@pytest.mark.parametrize("sign", [1, -1])
-def test_a_pinwheel_is_found_with_its_place_and_sign(sign):
-    row, column = np.indices((9, 14))
-    polar = (column - 8.5) + sign * 1j * (3.5 - row)
-    assert orientation.pinwheels(as_map(polar)).tolist() == [[3.5, 8.5, sign]]
-    assert len(orientation.pinwheels(as_map(polar, strength=0.1))) == 0
+def test_a_fields_tuning_is_its_answer_to_each_grating():
+    field, angles, frequencies = gabor_patch(30)[2:], np.radians([0, 30, 100]), np.array([0.1, 0.15])
+    direct = abs((complex_cells.gratings(field.shape, angles[:, None], frequencies) * field).sum((2, 3)))
+    np.testing.assert_allclose(complex_cells.amplitude_tuning(field, angles, frequencies), direct, atol=1e-4)
 
 
 @pytest.mark.parametrize(
     ("tuning", "reason"),
     [
-        (as_map(narrow_band(128, 15)[:30, :30]), "columns across"),
-        (as_map(narrow_band(128, 15), selectivity=0.1), "unselective"),
+        (as_map(narrow_band(128, 15)[:25, :25]), "periods across"),
+        (as_map(narrow_band(128, 15), selectivity=0.05), "unselective"),
         (as_map(narrow_band(128, 2.5)), "too unlike"),
         (as_map(narrow_band(128, 15) + 1), "one orientation"),
     ],
 )
 def test_numbers_that_would_mean_nothing_are_left_out(tuning, reason):
-    summary, doubt = orientation.assess(tuning)
-    assert reason in doubt
-    assert "pinwheel_density" not in summary
-
-
-def test_a_long_thin_sheet_is_measured_without_padding_it_square():
-    assert spectra.dominant_wavelength(
-        np.sin(2 * np.pi * np.arange(20_000) / 8) * np.ones((3, 1))
-    ) == pytest.approx(8, rel=0.02)
+    layout = orientation.layout_of(tuning)
+    assert reason in layout.doubt
+    assert layout.measures() == {}
 
 
 def test_coverage_measures_catch_one_orientation_and_a_weave():
-    weave = orientation.summarise(as_map(np.where(np.indices((20, 20))[0] < 10, 1, -1) + 0j))
+    weave = orientation.summarise_neurons(as_map(np.where(np.indices((20, 20))[0] < 10, 1, -1) + 0j))
     assert (weave["orientation_bias"], weave["weave"]) == pytest.approx((0, 1))
 
 

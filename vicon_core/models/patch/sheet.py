@@ -91,7 +91,8 @@ def _orientation(sheet: Sheet) -> OrientationMap:
     principal = planes.principal_plane(sheet[Fields].values)
     row = gabor.orientation_map(sheet[gabor.GaborFits], principal, (1, len(principal)))
     parts = (row.angle, row.selectivity, row.strength)
-    return OrientationMap(*(on_grid(part[0], sheet.shape) for part in parts))
+    angle, selectivity, strength = (on_grid(part[0], sheet.shape) for part in parts)
+    return OrientationMap(angle, selectivity, strength, row.least_selectivity)
 
 
 def _features(sheet: Sheet) -> FeatureMaps:

@@ -4,8 +4,9 @@ from typing import Literal
 
 import numpy as np
 
-from ...analysis import ocularity, spectra
-from ...models.capabilities import EyeShares, PredictedWavelength, Sheet, Silent
+from ...analysis import ocularity
+from ...analysis.layout import StripeLayout
+from ...models.capabilities import EyeShares, Pixels, PredictedWavelength, Sheet, Silent
 from ...parameters import parameter
 from ...plots.colours import LINES, SERIES, channels
 from ...plots.plot import Curve, Image, Layer, Panel, Plot
@@ -13,12 +14,13 @@ from .. import parts
 from ..scene import Options, Scene, offers, view
 
 
-def _has_stripes(sheet: Sheet) -> bool:
+def has_stripes(sheet: Sheet) -> bool:
+    """Whether its eyes' territories have two dimensions."""
     return EyeShares in sheet and not sheet.is_line
 
 
 def _has_edges(sheet: Sheet) -> bool:
-    return EyeShares in sheet and min(sheet.shape) >= ocularity.LEAST_SIDE
+    return EyeShares in sheet and min(sheet.shape) >= ocularity.LEAST_SIDE and Pixels not in sheet
 
 
 class StripeOptions(Options):
@@ -29,7 +31,7 @@ class StripeOptions(Options):
     )
 
 
-@view("stripes", "Stripes", "main", _has_stripes, StripeOptions)
+@view("stripes", "Stripes", "main", has_stripes, StripeOptions)
 def stripes(scene: Scene) -> Plot:
     """Which eye each neuron of the sheet prefers."""
     shares = scene.sheet[EyeShares]
@@ -48,7 +50,8 @@ def stripes(scene: Scene) -> Plot:
 def _territory(sheet: Sheet) -> str:
     left = sheet[EyeShares].ocularity > 0
     frozen = (left & sheet[Silent].neurons).mean() if Silent in sheet else 0
-    text = f"The left eye leads in {left.mean() - frozen:.0%} of the neurons."
+    share = left[np.isfinite(sheet[EyeShares].ocularity)].mean()
+    text = f"The left eye leads in {share - frozen:.0%} of the {parts.place(sheet)}s."
     if frozen >= 0.005:
         text += f" Another {frozen:.0%} still prefer it, but have fallen silent and so no longer learn."
     return text
@@ -80,7 +83,7 @@ def ocularity_curves(scene: Scene) -> Plot:
         name: Curve(np.arange(shares.shape[1]), shares[number], name, SERIES[number], dashed=number % 2 == 1)
         for number, name in enumerate(ocularity.eye_names(len(shares)))
     }
-    reach = max(0.25, 1.1 * float(abs(shares - even).max()))
+    reach = max(0.25, 1.1 * float(np.nan_to_num(abs(shares - even)).max()))
     title = "Ocularity" if scene.sheet.is_line else f"Ocularity along row {row}"
     panel = parts.line_panel(scene, title, "eye's share", curves, (even - reach, even + reach), row)
     return Plot(title, {"ocularity": panel})
@@ -89,24 +92,12 @@ def ocularity_curves(scene: Scene) -> Plot:
 @view("wavelength", "Wavelength", "side", offers(EyeShares))
 def wavelength(scene: Scene) -> Plot:
     """The stripes' spectrum, with its peak beside the one that theory predicts."""
-    difference = scene.sheet[EyeShares].ocularity
-    frequencies, power = spectra.radial_spectrum(difference)
-    measured, doubt = ocularity.stripe_wavelength(difference, (frequencies, power))
-    layers = {"power": Curve(frequencies, power / (power.max() or 1))}
-    if not doubt:
-        layers["measured"] = parts.marker(1 / measured, 1.05, f"measured {measured:.1f}", "blue")
-    if PredictedWavelength in scene.sheet:
-        predicted = scene.sheet[PredictedWavelength]
+    sheet, doubt = scene.sheet, scene.sheet[StripeLayout].doubt
+    panel = parts.spectrum_panel(f"Wavelength ({parts.place(sheet)}s)", sheet, sheet[StripeLayout])
+    if PredictedWavelength in sheet:
+        predicted = sheet[PredictedWavelength]
         label = f"{predicted.source}: {predicted.value:.1f}"
-        layers["predicted"] = parts.marker(1 / predicted.value, 1.05, label, "orange")
-    panel = Panel(
-        "Wavelength (neurons)",
-        layers,
-        "cycles per neuron",
-        "relative power",
-        x_range=(0, 0.52),
-        y_range=(0, 1.1),
-    )
+        panel = panel.with_layers(predicted=parts.marker(1 / predicted.value, 1.05, label, "orange"))
     return Plot("Stripe spectrum", {"spectrum": panel}, doubt and f"No wavelength is given: {doubt}.")
 
 
@@ -117,7 +108,7 @@ def edge_angle(scene: Scene) -> Plot:
     angles, weights = ocularity.edge_angles(difference)
     layers = {"angles": parts.histogram(angles, (0, 90), 9, weights)}
     panel = Panel("Stripe angle at the edge", layers, "angle to the edge (°)", "share of the gradient (%)")
-    if doubt := ocularity.stripe_wavelength(difference)[1]:
+    if doubt := scene.sheet[StripeLayout].doubt:
         return Plot(panel.title, {"angles": panel}, f"There are no stripes to measure: {doubt}.")
     measure = ocularity.edge_measure(difference)
     caption = f"Edge measure {measure:.2f}: 1 is all at right angles, 0.5 is no preference."

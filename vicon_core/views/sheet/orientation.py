@@ -7,11 +7,13 @@ from typing import Literal
 import numpy as np
 
 from ...analysis import orientation
+from ...analysis.layout import OrientationLayout
+from ...analysis.pinwheels import Pinwheels
 from ...models.capabilities import EyeShares, Fields, OrientationMap, Sheet
 from ...parameters import parameter
 from ...plots.plot import Curve, Image, Layer, Outline, Panel, Plot, Points
-from ...plots.smoothing import orientation_contours, pinwheel_centres
-from ..parts import DEGREES, histogram, sheet_panel
+from ...plots.smoothing import orientation_contours
+from ..parts import DEGREES, histogram, place, sheet_panel
 from ..scene import Options, Scene, view
 
 _MOST_BARS = 2500
@@ -54,7 +56,7 @@ def orientation_map(scene: Scene) -> Plot:
     if options.bars:
         overlays["bars"] = _bars(tuning)
     if options.pinwheels:
-        overlays |= _pinwheels(tuning, options.smooth)
+        overlays |= _pinwheels(sheet[OrientationLayout].pinwheels)
     image, shading = _coloured(tuning, options)
     sentences = [
         f"From the {sheet[Fields].name}." if Fields in sheet else "",
@@ -69,7 +71,7 @@ def orientation_map(scene: Scene) -> Plot:
 @view("orientations", "Orientation histogram", "side", has_orientation_map)
 def orientations(scene: Scene) -> Plot:
     """How the neurons are shared among orientations."""
-    return Plot("Orientation histogram", {"orientations": orientation_histogram(scene.sheet[OrientationMap])})
+    return Plot("Orientation histogram", {"orientations": orientation_histogram(scene.sheet)})
 
 
 def borders(regions: np.ndarray) -> Outline:
@@ -105,18 +107,18 @@ def _bars(tuning: OrientationMap) -> Outline:
     return Outline(np.stack([centres - arms, centres + arms], axis=1)[np.isfinite(angle)], width=1)
 
 
-def _pinwheels(tuning: OrientationMap, smooth: bool) -> dict[str, Layer]:
-    found = orientation.pinwheels(tuning)
-    places, positive = found[:, :2], found[:, 2] > 0
-    row, column = (pinwheel_centres(tuning.polar, places) if smooth else places).T
+def _pinwheels(found: Pinwheels) -> dict[str, Layer]:
+    row, column = found.places.T
+    positive = found.signs > 0
     return {
         "positive": Points(column[positive], row[positive], "pinwheel +", symbol="plus"),
         "negative": Points(column[~positive], row[~positive], "pinwheel −", symbol="minus"),
     }
 
 
-def orientation_histogram(tuning: OrientationMap) -> Panel:
+def orientation_histogram(sheet: Sheet) -> Panel:
     """The share of the neurons at each orientation, beside an even share."""
+    tuning = sheet[OrientationMap]
     counts = histogram(np.degrees(tuning.angle), (0, 180), 12, tuning.strength)
     even = Curve(np.array([0, 180]), np.full(2, 100 / 12), "even", "grey", dashed=True)
     top = max(20, 1.1 * counts.y.max())
@@ -124,7 +126,7 @@ def orientation_histogram(tuning: OrientationMap) -> Panel:
         "Orientations",
         {"counts": counts, "even": even},
         "orientation (°)",
-        "neurons (%)",
+        f"{place(sheet)}s (%)",
         y_range=(0, top),
         x_ticks=DEGREES,
     )
