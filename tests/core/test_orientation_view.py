@@ -1,12 +1,11 @@
 import numpy as np
-import pytest
 
 from tests.support import SMALL
 from vicon_core import Scene, Simulation
 from vicon_core.models.capabilities import OrientationMap
 from vicon_core.plots.colours import lookup_table, orientation_bars
 from vicon_core.plots.plot import Image, mark_size
-from vicon_core.plots.smoothing import enlarged_orientations, orientation_contours, pinwheel_centres
+from vicon_core.plots.smoothing import enlarged_orientations, orientation_contours
 
 ROW, COLUMN = 4.2, 6.7
 
@@ -33,12 +32,6 @@ def test_smoothing_goes_the_short_way_round_and_keeps_gaps():
 
 def test_smoothing_passes_through_each_neurons_own_orientation():
     assert apart(enlarged_orientations(PINWHEEL, 5)[2::5, 2::5], angle_at(ROWS, COLUMNS)).max() < 0.01
-
-
-def test_a_pinwheel_is_marked_where_the_hues_meet():
-    ((row, column),) = pinwheel_centres(PINWHEEL, np.array([[4.5, 6.5]]))
-    assert (row, column) == pytest.approx((ROW, COLUMN), abs=0.12)
-    assert pinwheel_centres(PINWHEEL, np.zeros((0, 2))).shape == (0, 2)
 
 
 def test_contours_lie_at_every_thirty_degrees():

@@ -50,15 +50,3 @@ def orientation_contours(polar: np.ndarray, every: int) -> np.ndarray:
     places = (np.concatenate(lines) + 0.5) / steps - 0.5
     segments = np.stack([places[:-1], places[1:]], axis=1)
     return segments[np.isfinite(segments).all((1, 2))]
-
-
-def pinwheel_centres(polar: np.ndarray, squares: np.ndarray) -> np.ndarray:
-    """The row and column at which the hues meet, in each square of four neurons with these middles."""
-    steps = steps_for(polar.shape)
-    if steps == 1:
-        return squares
-    corners = np.floor(squares).astype(int) * steps + steps // 2
-    within = np.indices((steps, steps)).reshape(2, -1).T
-    rows, columns = np.moveaxis(corners[:, None] + within, -1, 0)
-    real, imaginary = (enlarged(part, steps)[rows, columns] for part in (polar.real, polar.imag))
-    return (corners + within[np.hypot(real, imaginary).argmin(1)] + 0.5) / steps - 0.5

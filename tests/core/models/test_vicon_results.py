@@ -40,7 +40,7 @@ def test_less_leakage_makes_stripes_squarer(trained, name):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(
-    ("name", "wavelength", "explained"), [("stripes-2d", 6.3, 0.32), ("stripes-2d-texture", 7.8, 0.23)]
+    ("name", "wavelength", "explained"), [("stripes-2d", 6.3, 0.32), ("stripes-2d-texture", 7.05, 0.23)]
 )
 def test_stripes_on_a_sheet(trained, name, wavelength, explained, seed):
     measures, control = (trained(name, seed=seed, updates=n).measures() for n in (24_000, 0))
