@@ -11,7 +11,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
 
-from vicon_core import Experiment, Simulation  # noqa: E402
+from vicon_core import Experiment, Simulation, plugins  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -31,3 +31,15 @@ def _no_leftover_threads():
 def trained():
     """Finished runs of presets, shared between tests, which must not change them."""
     return cache(lambda name, **changes: Simulation(Experiment.preset(name, **changes)).train())
+
+
+@pytest.fixture(autouse=True)
+def forget_plugins():
+    """Each test starts as a new process would. Call it to do so again."""
+
+    def forget():
+        plugins._CURRENT.clear()
+        plugins._EVERY_VERSION.clear()
+
+    yield forget
+    forget()

@@ -1,9 +1,37 @@
 """Small experiments and comparisons that several test files use."""
 
+from pathlib import Path
+
 import numpy as np
 
 from vicon_core import Experiment
 from vicon_core.inputs.bundled import bundled
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+RULE = """import numpy as np
+from vicon_core import SimpleModel, parameter, register
+
+class Rule(SimpleModel):
+    kind: str = "rule"
+    pace: float = parameter(1.0, "Pace", "Added each time.", live=True)
+
+    def start(self, random):
+        return {"total": np.zeros(1), "height": random.random(self.sheet)}
+
+    def update(self, state, step):
+        state["total"] += self.pace
+        state["height"] += step.random.random(self.sheet)
+        return 0.5
+
+    def maps(self, state):
+        return {"height": state["height"]}
+
+    def measures(self, state):
+        return {"total": state["total"][0]}
+
+register(Rule, network="4x6", updates=40)
+"""
+"""A plugin whose `total` counts its own training."""
 
 _PATCHES = {"patch": 8, "patches": 2000, "updates": 4000}
 SMALL = {

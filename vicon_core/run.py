@@ -35,6 +35,7 @@ class Run:
 
     @property
     def latest(self) -> Snapshot:
+        """The state after the last input."""
         return self.checkpoints[-1]
 
 

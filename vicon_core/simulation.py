@@ -88,7 +88,7 @@ class Simulation:
     def snapshot(self) -> Snapshot:
         """A frozen copy of the present state."""
         if self._snapshot is None:
-            self._snapshot = Snapshot(self.count, self._learner.arrays(), self._tally)
+            self._snapshot = self._last_copy = Snapshot(self.count, self._learner.arrays(), self._tally)
         return self._snapshot
 
     @property
@@ -197,7 +197,7 @@ class Simulation:
         self._learners_changes = changes
         self._state_bytes = max(1, sum(array.nbytes for array in snapshot.arrays.values()))
         self.count, self._tally = snapshot.count, snapshot.tally
-        self._snapshot = snapshot
+        self._snapshot = self._last_copy = snapshot
 
     def _require_same_code(self) -> None:
         if self._code_has_changed:
@@ -217,8 +217,9 @@ class Simulation:
         try:
             self._learn(start, stop, record)
         except BaseException:
-            # An interruption or a divergence leaves the state unusable; the last checkpoint is sound.
-            self._restore(next((c for c in reversed(self._checkpoints) if c.count <= start), None))
+            # An interruption or a divergence leaves the state unusable; the last copy of it is sound.
+            sound = [copy for copy in (*self._checkpoints, self._last_copy) if copy.count <= start]
+            self._restore(max(sound, key=lambda copy: copy.count, default=None))
             if not self._latest:
                 self._forget_after(self.count)
             raise

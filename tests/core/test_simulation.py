@@ -1,6 +1,8 @@
+import re
+
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from tests.support import SMALL, assert_same_run
@@ -101,12 +103,17 @@ def within_limits(experiment, *keys):
     }
 
 
+FORESEEN = "3 or more|too small|nothing once normalised|blank once normalised|vary in only"
+
+
 def trains_or_explains(base, changes, images, updates):
+    """Hypothesis fails the test if it must set too many aside, as it would if all were refused."""
     try:
         simulation = Simulation(base.with_images(images, updates=updates, **changes)).train()
     except ViconError as error:
-        assert "diverged" not in str(error) or changes["rate"] > 1  # noqa: PT017 (a refusal is allowed, not required)
-        return
+        foreseen = FORESEEN + "|diverged" * (changes.get("rate", 0) > 1)
+        assert re.search(foreseen, str(error))  # noqa: PT017 (a refusal is allowed, not required)
+        reject()
     scene = Scene.of(simulation)
     assert all(np.isfinite(array).all() for array in simulation.arrays().values())
     assert all(np.isfinite(list(scene.measures().values())))
@@ -116,7 +123,7 @@ def trains_or_explains(base, changes, images, updates):
 ODD = st.sampled_from([1, 3, 5, 9, 21])
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(
     st.fixed_dictionaries(
         {

@@ -52,7 +52,10 @@ def _maps(sheet: Sheet) -> dict[str, np.ndarray]:
     if EyeShares in sheet:
         maps |= {"shares": sheet[EyeShares].values, "ocularity": sheet[EyeShares].ocularity}
     if OrientationMap in sheet:
-        maps |= {"orientation": sheet[OrientationMap].angle, "selectivity": sheet[OrientationMap].selectivity}
+        tuning = sheet[OrientationMap]
+        # Neurons that are merely listed on a grid are given as a list, without the grid's spare places.
+        held = np.s_[:] if sheet.topographic else ~np.isnan(tuning.angle)
+        maps |= {"orientation": tuning.angle[held], "selectivity": tuning.selectivity[held]}
     if FeatureMaps in sheet:
         maps |= {title.lower().replace(" ", "_"): m.values for title, m in sheet[FeatureMaps].maps.items()}
     return maps

@@ -57,6 +57,13 @@ class SimpleModel(SheetSettings):
     """
 
     objective: ClassVar[str] = "objective"
+    """The label of the Objective curve."""
+    periodic: ClassVar[bool] = False
+    """Whether your rule joins opposite edges of the sheet."""
+
+    @property
+    def wraps(self) -> bool:
+        return self.periodic
 
     def start(self, random: np.random.Generator) -> State:
         """The state before any input: arrays by name. Everything that changes must be in it."""
