@@ -3,6 +3,7 @@ from .composition import Composition, SweepCell, ViewCell
 from .errors import ViconError
 from .experiment import Experiment
 from .export.figure import save_figure
+from .export.sound import save_sound
 from .inputs.files import load_images
 from .models.base import Arrays, State
 from .models.simple import SimpleModel, Step, VisualModel
@@ -47,4 +48,5 @@ __all__ = [
     "register",
     "save_figure",
     "save_run",
+    "save_sound",
 ]

@@ -93,7 +93,8 @@ def _add_repeatable(command: ArgumentParser, flag: str, metavar: str, help: str)
 
 
 def _add_changes(command: ArgumentParser) -> None:
-    _add_repeatable(command, "--image", "PATH", "train on this file, folder or bundled image")
+    _add_repeatable(command, "--image", "PATH", "train on this image, film, folder or bundled image")
+    _add_repeatable(command, "--sound", "PATH", "learn from this recording, folder or bundled sound")
     _add_repeatable(command, "--set", "KEY=VALUE", "such as network=60x40")
     command.add_argument("--seed", type=int, metavar="N", help="the random seed")
 

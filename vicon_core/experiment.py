@@ -14,6 +14,7 @@ from .inputs.bundled import NAMES, bundled
 from .inputs.files import Report, read_pictures
 from .inputs.picture import Picture, require_known
 from .inputs.recording import Recording
+from .inputs.sounds import SoundSource, as_sounds
 from .models import ModelSettings
 from .parameters import Parameter, Settings, parameter, refuse_unknown
 from .plugins import Plugin, model_called, origin, preset_names, preset_source
@@ -128,6 +129,8 @@ class Experiment(Settings):
 
     def with_changes(self, **changes: Any) -> Self:
         """A copy with other values for any of its own or its model's parameters."""
+        if "sounds" in changes:
+            return self.with_sounds(changes.pop("sounds"), **changes)
         images = changes.get("images", ())
         if not (isinstance(images, tuple) and all(isinstance(image, Picture) for image in images)):
             return self.with_images(changes.pop("images"), **changes)
@@ -143,6 +146,14 @@ class Experiment(Settings):
         """
         pictures = as_pictures(images)
         return self.with_changes(**{**self._suited_to(pictures, changes), **changes, "images": pictures})
+
+    def with_sounds(self, sounds: SoundSource | Iterable[SoundSource], **changes: Any) -> Self:
+        """A copy that learns from these sound files, folders or bundled names, in place of images."""
+        if changes.pop("images", None):
+            raise ViconError("A run learns from images or from sound, not from both. Choose one.")
+        recordings = as_sounds(sounds)
+        suited = self.model.for_sounds(recordings, self.recordings, changes)
+        return self.with_changes(**{**suited, **changes, "images": (), "recordings": recordings})
 
     def stopping_at(self, count: int) -> Self:
         """The same course of training, with another stopping point."""

@@ -16,7 +16,7 @@ def kurtosis(coefficients: np.ndarray) -> float:
 
 
 def strongest(coefficients: np.ndarray, basis: np.ndarray, count: int) -> np.ndarray:
-    """One patch's coefficients, with all but the `count` that add most to the picture set to zero."""
+    """Each patch's coefficients, with all but the `count` that add most to it set to zero."""
     sizes = abs(coefficients) * np.linalg.norm(basis.reshape(len(basis), -1), axis=1)
     return np.where(np.argsort(np.argsort(-sizes)) < count, coefficients, 0)
 

@@ -121,6 +121,7 @@ MEASURES = {
     "kurtosis": Measure(
         "The coefficients' mean excess kurtosis on fresh patches: 0 for a Gaussian, more for a sparse code."
     ),
+    "kurtosis_pca": Measure("The same for the principal components of the same patches, as a control."),
     "reconstruction_error": Measure("The share of fresh patches' variance that the code misses."),
     "gabor_fit": Measure("The median R² of Gabor functions fitted to the basis functions."),
     "gabor_width": Measure(
@@ -135,6 +136,18 @@ MEASURES = {
     "complex_circular_variance": Measure(
         "Complex cells' median circular variance: small if they are tuned to orientation."
     ),
+    "filter_duration": Measure(
+        "The median rms spread in time of the filters for sound.", unit="ms", headline=True
+    ),
+    "filter_duration_pca": Measure("The same for the principal components, as a control.", unit="ms"),
+    "filter_bandwidth": Measure("The median rms spread in frequency of the filters for sound.", unit="Hz"),
+    "filter_bandwidth_pca": Measure("The same for the principal components, as a control.", unit="Hz"),
+    "flow_extent": Measure(
+        "The median share of the view that a basis function of flow covers.", headline=True
+    ),
+    "flow_extent_pca": Measure("The same for the principal components, as a control."),
+    "flow_coherence": Measure("How nearly its arrows lie along one axis, from 0 to 1: the median."),
+    "flow_coherence_pca": Measure("The same for the principal components, as a control."),
     "opponent_share": Measure("The share of basis functions that are more chromatic than not."),
     "binocular_share": Measure("The share of basis functions in which neither eye is three times the other."),
     "directional_share": Measure("The share of basis functions with a direction index over 0.5."),

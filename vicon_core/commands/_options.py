@@ -9,6 +9,7 @@ from ..errors import ViconError
 from ..experiment import Experiment
 from ..export.result_folder import ResultFolder
 from ..inputs.picture import Picture
+from ..inputs.sounds import as_sounds
 from ..naming import idle_parameters
 from ..parameters import refuse_unknown
 from ..run import Run
@@ -38,6 +39,11 @@ def changes_given(options: Namespace) -> dict[str, Any]:
     return changes
 
 
+def sounds_given(options: Namespace) -> dict[str, Any]:
+    """What `--sound` asks for, as a change to an experiment."""
+    return {"sounds": as_sounds(options.sound, note)} if options.sound else {}
+
+
 def note_idle(experiments: Sequence[Experiment], keys: Iterable[str]) -> None:
     """Say which of these parameters have no effect in any of the experiments."""
     for key in keys:
@@ -57,9 +63,12 @@ def source_given(source: str, images: Sequence[Picture]) -> Experiment | Run:
     return found[0].content
 
 
-def changed(experiment: Experiment, images: Sequence[Picture], changes: dict[str, Any]) -> Experiment:
-    """The experiment with the images and the changes that are asked for."""
+def changed(
+    experiment: Experiment, images: Sequence[Picture], sounds: dict[str, Any], changes: dict[str, Any]
+) -> Experiment:
+    """The experiment with the images, the sounds and the changes that are asked for."""
     refuse_unknown(changes, [*experiment.all_parameters(), "title"])
+    changes = changes | sounds
     return experiment.with_images(images, **changes) if images else experiment.with_changes(**changes)
 
 

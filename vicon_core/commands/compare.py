@@ -11,7 +11,7 @@ from ..export.table import write_csv
 from ..parameters import refuse_unknown
 from ..run import Run
 from ..sources import open_source
-from ._options import changed, changes_given, note_idle
+from ._options import changed, changes_given, note_idle, sounds_given
 from ._terminal import note, say
 
 _TABLE = "compare.csv"
@@ -21,19 +21,22 @@ _FIGURE = "compare.png"
 def main(options: Namespace) -> None:
     """Train what is untrained, and write the table and the figure."""
     images = as_pictures(options.image, note)
+    sounds = sounds_given(options)
     changes = changes_given(options)
     opened = [(source, each) for source in options.sources for each in open_source(source, images)]
     untrained = [each.content for _, each in opened if isinstance(each.content, Experiment)]
-    if (images or changes) and not untrained:
+    if (images or sounds or changes) and not untrained:
         raise ViconError(
-            "Saved runs are compared as they are, so --image, --set and --seed would do nothing."
+            "Saved runs are compared as they are, so --image, --sound, --set and --seed would do nothing."
         )
     refuse_unknown(changes, [key for experiment in untrained for key in experiment.all_parameters()])
 
     def as_asked(content: Experiment | Run) -> Experiment | Run:
         if isinstance(content, Run):
             return content
-        return changed(content, images, {k: v for k, v in changes.items() if k in content.all_parameters()})
+        return changed(
+            content, images, sounds, {k: v for k, v in changes.items() if k in content.all_parameters()}
+        )
 
     contents = [as_asked(each.content) for _, each in opened]
     note_idle([content for content in contents if isinstance(content, Experiment)], changes)

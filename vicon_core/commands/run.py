@@ -12,7 +12,7 @@ from ..run import Run
 from ..simulation import Simulation
 from ..storage import RUN_NAME, load_run, save_run
 from ..views import Scene
-from ._options import changed, changes_given, note_idle, source_given
+from ._options import changed, changes_given, note_idle, sounds_given, source_given
 from ._terminal import deferred_interrupt, note, progress_bar, say
 
 _SAVE_SECONDS = 60
@@ -22,11 +22,13 @@ def main(options: Namespace) -> None:
     """Train to the stopping point, from where the same command left off if it was stopped."""
     changes = changes_given(options)
     images = as_pictures(options.image, note)
+    sounds = sounds_given(options)
     source = source_given(options.source, images)
     if isinstance(source, Experiment):
-        simulation = Simulation(changed(source, images, changes))
-    elif images:
-        raise ViconError("A saved run keeps its images. To use others, start from its experiment.toml.")
+        simulation = Simulation(changed(source, images, sounds, changes))
+    elif images or sounds:
+        kept = "images" if images else "sounds"
+        raise ViconError(f"A saved run keeps its {kept}. To use others, start from its experiment.toml.")
     else:
         simulation = _taken_up(source, dict(changes))
     note_idle([simulation.experiment], changes)

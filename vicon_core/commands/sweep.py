@@ -12,7 +12,7 @@ from ..parameters import refuse_unknown
 from ..sweep import IMAGE, PRESET, Outcome, Sweep, equation_4, leading_measure, read_values
 from ..sweep.folder import SweepFolder
 from ..sweep.summary import measure_names
-from ._options import READY_MADE_SWEEP, changes_given, note_idle, pairs, source_given
+from ._options import READY_MADE_SWEEP, changes_given, note_idle, pairs, sounds_given, source_given
 from ._terminal import deferred_interrupt, note, progress_bar, say
 
 _USUAL_SEEDS = 3
@@ -60,7 +60,13 @@ def _plan(options: Namespace) -> Sweep:
         _, usual, seeds = equation_4()
         vary.update({} if vary else usual)
     seeds = seeds if options.seeds is None else options.seeds
-    sweep = Sweep(experiment, vary, seeds, fixed=fixed | ({"images": images} if images else {}), note=note)
+    sweep = Sweep(
+        experiment,
+        vary,
+        seeds,
+        fixed=fixed | sounds_given(options) | ({"images": images} if images else {}),
+        note=note,
+    )
     note_idle([trial.experiment for trial in sweep.trials], fixed)
     return sweep
 

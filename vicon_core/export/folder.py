@@ -18,6 +18,7 @@ from ..storage import RUN_NAME
 from ..views import Scene
 from .numbers import save_arrays
 from .result_folder import ResultFolder
+from .sound import SOUND_NAME, has_sound, save_sound
 
 PAPER_FIGURES = {
     "figure-01-reference-vectors": ("stripes-1d", "reference-space", {}),
@@ -42,7 +43,8 @@ _FIRST_VIEWS = (
 
 def result_names(scene: Scene) -> list[str]:
     """The files that hold a run's results."""
-    return [RUN_NAME, "experiment.toml", "metrics.json", "arrays.npz", *_pictures(scene)]
+    names = [RUN_NAME, "experiment.toml", "metrics.json", "arrays.npz", *_pictures(scene)]
+    return [*names, SOUND_NAME] if has_sound(scene) else names
 
 
 def _pictures(scene: Scene) -> dict[str, tuple[Scene, str]]:
@@ -86,6 +88,8 @@ def save_results(simulation: Simulation, folder: Path) -> None:
     metrics = {"updates": simulation.count, "train_seconds": simulation.train_seconds, **scene.measures()}
     write_text(folder / "metrics.json", json.dumps(metrics, indent=2) + "\n")
     save_arrays(scene, folder / "arrays.npz")
+    if has_sound(scene):
+        save_sound(scene, folder / SOUND_NAME)
     # One picture is compressed while the next is drawn.
     with ThreadPoolExecutor(min(cores(), 2)) as pool:
         saving = [

@@ -61,6 +61,6 @@ class FlowSource:
     def methods(self) -> str:
         """How the fields were made, in sentences for a paper."""
         return (
-            "Each was the flow over 60° of view as the eye travelled and turned at random, past a ground "
+            "Each field covered 60° of view as the eye travelled and turned at random, past a ground "
             f"plane and {_DISCS} discs at random depths. Each disc moved with probability {_MOVING_SHARE}."
         )

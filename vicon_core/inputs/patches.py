@@ -233,6 +233,8 @@ class PatchSource:
             size = f"{_span(offsets, '.0f')} pixels"
             brief += f", registered by {size}"
             full += f", brought into register by removing an offset of {size}"
+        if not are_pairs and recipe.aligned:
+            full += f". The shots were scaled by {_span(self._shot_scales, '.2g')}"
         if recipe.aligned and (unmatched := sum(shot.fitting_scale is None for shot in shots)):
             which = "" if unmatched == len(shots) else f" in {unmatched}"
             brief += f"; the views do not match{which}"

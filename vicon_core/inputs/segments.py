@@ -37,6 +37,7 @@ class SegmentSource:
 
     def __init__(self, recordings: Sequence[Recording], samples: int) -> None:
         self._samples = samples
+        self.recordings = recordings
         self.sounds = [standardised(recording) for recording in tracked(recordings, "Preparing sounds")]
         self._audible = [self._audible_blocks(sound) for sound in self.sounds]
 
@@ -57,11 +58,17 @@ class SegmentSource:
             segments[rows] = sliding_window_view(sound, self._samples, axis=1)[excerpt, start]
         return segments - segments.mean(1, keepdims=True)
 
+    @property
+    def names(self) -> str:
+        """The recordings' names, or if they are many, the first and the last."""
+        names = [recording.name for recording in self.recordings]
+        return ", ".join(names) if len(names) <= 6 else f"{len(names)} recordings, {names[0]} to {names[-1]}"
+
     def methods(self) -> str:
         """What was really done to the recordings, in sentences for a paper."""
         seconds = sum(sound.size for sound in self.sounds) / RATE
         sampled = any(len(sound) > 1 for sound in self.sounds)
         return (
-            f"The {seconds:,.0f} s of sound{', in evenly spaced excerpts,' * sampled} were mixed to mono at "
-            f"{RATE // 1000} kHz. Each recording was scaled to unit variance, and its silences were left out."
+            f"The sound was {seconds:,.0f} s from {self.names}{', in evenly spaced excerpts' * sampled}, "
+            f"as mono at {RATE // 1000} kHz. Each was scaled to unit variance, without its silences."
         )

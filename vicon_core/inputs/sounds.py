@@ -16,6 +16,8 @@ from ..errors import ViconError
 from .files import Report, files_in, warn
 from .recording import Recording
 
+SoundSource = str | Path | Recording
+
 RATE = 16_000
 """Samples a second."""
 SOUND_NAMES = ("birds", "fire", "restaurant")
@@ -26,6 +28,18 @@ _SHORTEST_SECONDS = 0.25
 _QUIETEST = 8e-5
 """A few times the last bit of 16, which dither fills in a silent file."""
 _UNSTATED_WAV_SIZE = 0x7FFF0000
+
+
+def as_sounds(sounds: SoundSource | Iterable[SoundSource], note: Report = warn) -> tuple[Recording, ...]:
+    """The recordings of one or more files, folders or bundled names."""
+    recordings: list[Recording] = []
+    for source in [sounds] if isinstance(sounds, SoundSource) else sounds:
+        if not isinstance(source, SoundSource):
+            raise ViconError("A sound must be a file, a folder or a bundled name. Save arrays as WAV first.")
+        recordings += [source] if isinstance(source, Recording) else read_sounds(source, note)
+    if not recordings:
+        raise ViconError("No sound was given. Choose at least one.")
+    return tuple(recordings)
 
 
 def read_sounds(source: str | Path, note: Report = warn) -> list[Recording]:

@@ -87,6 +87,12 @@ class ModelSettings(Settings):
         """The settings that suit images other than a preset's, given other `changes` to be made."""
         return {}
 
+    def for_sounds(
+        self, sounds: Sequence[Recording], earlier: Sequence[Recording], changes: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """The settings under which it learns from these sounds in place of the `earlier` ones."""
+        raise ViconError("This model does not learn from sound. Start from the preset sound.")
+
     @classmethod
     def image_keys(cls) -> list[str]:
         """The parameters that say how images are prepared."""

@@ -1,29 +1,30 @@
 """What patch models share: a whitened training set, batches, and a linear code to analyse."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache, partial
+from collections.abc import Mapping
+from functools import cache, partial
 from typing import TypeVar
 
 import numpy as np
 
-from ...analysis import codes, complex_cells, gabor, planes
+from ...analysis import codes
 from ...errors import ViconError
-from ...inputs.cutting import PatchRecipe, cut
-from ...inputs.patches import PatchSource, prepare
-from ...inputs.picture import Picture
-from ...inputs.probing import Footprints, Place
 from ...randomness import Purpose, generator
 from ..base import Arrays, Given, Model, State
-from ..capabilities import Fields, Sheet, Sight
+from ..capabilities import Fields, Sheet
 from ..schedule import batches
+from .code import SHEET, Code, Signal, unit_rows
+from .flow import FlowSignal
+from .images import ImageSignal
 from .settings import PatchSettings
-from .sheet import SHEET, Code, code_sheet
+from .sound import SoundSignal
+
+__all__ = ["PatchModel", "principal_axes", "unit_rows"]
 
 OwnSettings = TypeVar("OwnSettings", bound=PatchSettings, covariant=True)
 
+_SIGNALS: dict[str, type[Signal]] = {"images": ImageSignal, "sound": SoundSignal, "flow": FlowSignal}
 _FRESH_PATCHES = 4000
 _LEAST_VARIANCE = 1e-7
-_prepared = lru_cache(maxsize=1)(prepare)
 
 
 def principal_axes(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -33,27 +34,21 @@ def principal_axes(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return variances[::-1], axes * np.where(axes @ np.cos(np.arange(len(axes)) ** 2) < 0, -1, 1)[:, None]
 
 
-def unit_rows(matrix: np.ndarray) -> np.ndarray:
-    return matrix / (np.linalg.norm(matrix, axis=1, keepdims=True) + np.float32(1e-20))
-
-
 class PatchModel(Model[OwnSettings]):
     """A subclass supplies `first_state`, `update` and `unmixing`; all else follows from those."""
 
     def __init__(self, settings: OwnSettings, given: Given) -> None:
         super().__init__(settings, given)
-        source = self.source = PatchSource(settings.recipe, given.images, settings.image_scale)
-        scales = dict(zip(given.images, source.scales, strict=True))
-        window, side = settings.recipe.window, settings.patch
-        self.footprint = Footprints(scales, settings.image_scale, (window, window), (side, side))
+        self.signal = _SIGNALS[settings.signal](settings, given)
+        source = self.source = self.signal.source
         self.fresh_patches = cache(
             lambda: source.sample(generator(given.seed, Purpose.EVALUATION), _FRESH_PATCHES)
         )
         self._patches = source.sample(generator(given.seed, Purpose.CALIBRATION), settings.patches)
-        self.variances, axes = principal_axes(
+        self.variances, self._axes = principal_axes(
             (self._patches.T @ self._patches).astype(float) / settings.patches
         )
-        self._whitening = self._choose_whitening(axes)
+        self._whitening = self._choose_whitening(self._axes)
         self._whitened: dict[bytes, np.ndarray] = {}
 
     def first_state(self, random: np.random.Generator) -> State:
@@ -85,8 +80,7 @@ class PatchModel(Model[OwnSettings]):
         usable = int((variances > max(_LEAST_VARIANCE * variances[0], 1e-12)).sum())
         if usable < (kept if self.settings.whitens else 1):
             raise ViconError(
-                f"These images vary in only {usable} of the {kept} dimensions asked for. "
-                "Ask for fewer, or choose images with finer detail.",
+                self.signal.shortfall(f"in only {usable} of the {kept} dimensions asked for"),
                 remedy={"dimensions": usable} if usable >= 4 else None,
                 remedy_label=f"Keep {usable} dimensions",
             )
@@ -111,11 +105,11 @@ class PatchModel(Model[OwnSettings]):
         return PatchLearner(self, arrays, horizon)
 
     def basis(self, arrays: Arrays) -> np.ndarray:
-        """(units, planes, side, side): what each unit adds to the picture."""
+        """(units, planes, rows, columns): what each unit adds to the input."""
         return self._as_patches(self.mixing(arrays) @ arrays["dewhitening"])
 
     def filters(self, arrays: Arrays) -> np.ndarray:
-        """(units, planes, side, side): what each unit looks for in the picture."""
+        """(units, planes, rows, columns): what each unit looks for in the input."""
         return self._as_patches(self.unmixing(arrays) @ arrays["whitening"])
 
     def encode(self, arrays: Arrays, patches: np.ndarray) -> np.ndarray:
@@ -123,69 +117,44 @@ class PatchModel(Model[OwnSettings]):
         return self.coefficients(arrays, patches.reshape(len(patches), -1) @ arrays["whitening"].T)
 
     def _as_patches(self, rows: np.ndarray) -> np.ndarray:
-        return rows.reshape(len(rows), -1, self.settings.patch, self.settings.patch)
+        return rows.reshape(len(rows), *self.settings.patch_shape)
+
+    def _code(self, arrays: Arrays) -> Code:
+        fields = partial(Fields, own_contrast=True)
+        return self.signal.arranged(
+            Code(
+                self.settings,
+                fields(partial(self.basis, arrays), "basis functions", "Basis function"),
+                fields(partial(self.filters, arrays), "filters", "Filter"),
+                partial(self.encode, arrays),
+                self.fresh_patches,
+                self.variances,
+                self._as_patches(self._axes[: min(self.settings.unit_count, self.settings.kept)]),
+                arrays["whitening"],
+                self.pools,
+            )
+        )
 
     def results(self, arrays: Arrays) -> Arrays:
-        stacks = {"basis": self.basis(arrays), "filters": self.filters(arrays)}
-        return {name: stack[:, 0] if stack.shape[1] == 1 else stack for name, stack in stacks.items()}
+        code = self._code(arrays)
+        return {"basis": code.basis.values.squeeze(), "filters": code.filters.values.squeeze()}
 
     def sheets(self, arrays: Arrays) -> list[Sheet]:
-        settings, recipe = self.settings, self.settings.recipe
-        fields = partial(Fields, planes=settings.planes, own_contrast=True)
-        code = Code(
-            settings,
-            fields(partial(self.basis, arrays), "basis functions", "Basis function"),
-            fields(partial(self.filters, arrays), "filters", "Filter"),
-            partial(self.encode, arrays),
-            self.fresh_patches,
-            self.variances,
-            self.pools,
-        )
-        sight = Sight(
-            (recipe.window, recipe.window),
-            self.footprint,
-            self._patch_of,
-            lambda patterns: _cut_one(recipe, list(patterns), (0.5, 0.5)),
-            planes=settings.planes,
-            as_seen=partial(_whitened_in_place, arrays["whitening"]),
-            note=self.source.summary,
-        )
-        return [code_sheet(code, sight)]
-
-    def _patch_of(self, picture: Picture, places: Sequence[Place], contrasts: np.ndarray) -> np.ndarray:
-        images, recipe = self.given.images, self.settings.recipe
-        number = self.source.stack_numbers.get(images.index(picture)) if picture in images else None
-        if number is None:
-            views = _prepared(recipe, picture, self.footprint(picture).scale)
-        else:
-            views = self.source.stacks[number]
-        return _cut_one(recipe, views, places[0]) * np.float32(contrasts[0])
+        return [self.signal.sheet(self._code(arrays))]
 
     def measures(self, arrays: Arrays, sheets: Mapping[str, Sheet]) -> dict[str, float]:
-        code, fits = sheets[SHEET][Code], sheets[SHEET][gabor.GaborFits]
-        basis, patches, pools = code.basis.values, self.fresh_patches(), self.pools()
-        measures = codes.summarise(patches, code.encode(patches), basis) | gabor.summarise(fits)
-        measures |= planes.summarise(basis, self.settings.planes)
-        if pools is not None:
-            measures |= gabor.topography(fits, self.settings.grid)
-            measures |= complex_cells.summarise(planes.principal_plane(code.filters.values), pools)
-        return measures
+        code, patches = sheets[SHEET][Code], self.fresh_patches()
+        measures = codes.summarise(patches, code.encode(patches), code.basis.values)
+        components = code.components.reshape(len(code.components), -1)
+        measures["kurtosis_pca"] = codes.kurtosis(patches @ components.T.astype(np.float32))
+        return measures | self.signal.measures(sheets[SHEET])
 
     def input_methods(self, count: int) -> str:
-        trained = self._trained_on_images(count, self.source.scales, self.settings.image_scale)
+        if isinstance(self.signal, ImageSignal):
+            trained = self._trained_on_images(count, self.signal.source.scales, self.settings.image_scale)
+        else:
+            trained = super().input_methods(count)
         return f"{trained} {self.source.methods()}".strip()
-
-
-def _cut_one(recipe: PatchRecipe, views: list[np.ndarray], centre: Place) -> np.ndarray:
-    """Further planes are shifted sideways by half the largest shift."""
-    room = np.subtract(views[0].shape, recipe.window)
-    corner = np.clip(np.multiply(centre, views[0].shape) - recipe.window / 2, 0, room).astype(int)
-    return cut(recipe, views, corner[None], np.array([[0, 0.5]]))[0]
-
-
-def _whitened_in_place(whitening: np.ndarray, patch: np.ndarray) -> np.ndarray:
-    """The patch after whitening, turned back from principal components into pixels."""
-    return ((whitening @ patch.ravel()) @ unit_rows(whitening)).reshape(patch.shape)
 
 
 class PatchLearner:

@@ -1,7 +1,9 @@
 """The parameters that every patch model has."""
 
+import math
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
@@ -9,11 +11,15 @@ from ...errors import ViconError
 from ...inputs.cutting import PatchRecipe, Planes
 from ...inputs.eyes import image_scale
 from ...inputs.picture import Picture
+from ...inputs.recording import Recording
+from ...inputs.segments import occupied_share
 from ...inputs.sequences import are_films, are_stereo_pairs
+from ...inputs.sounds import read_sounds
 from ...parameters import Pair, Scale, parameter
 from ..base import ModelSettings
 
 _MOST_PIXELS = 4096
+_SHARE_OF_BAND_KEPT = 7 / 8
 
 
 def rate_parameter() -> Any:
@@ -52,9 +58,24 @@ class PatchSettings(ModelSettings):
     batch: ClassVar[int]
     topographic: ClassVar[bool] = False
 
+    signal: Literal["images", "sound", "flow"] = parameter(
+        "images",
+        "Learn from",
+        "Patches of images, segments of sound, or the optic flow of a simulated moving eye.",
+        group="Network",
+    )
     image_scale: Scale = image_scale(1.0)
     patch: int = parameter(
         16, "Patch", "The side of each square patch.", group="Network", unit="pixels", low=4, high=32
+    )
+    samples: int = parameter(
+        128,
+        "Segment",
+        "The length of each segment of sound, at 16 samples a millisecond.",
+        group="Network",
+        unit="samples",
+        low=16,
+        high=1024,
     )
     patches: int = parameter(
         50_000,
@@ -133,8 +154,16 @@ class PatchSettings(ModelSettings):
         return self.batch
 
     @property
+    def patch_shape(self) -> tuple[int, int, int]:
+        """The planes, rows and columns of one input. A segment of sound is a single row."""
+        if self.signal == "sound":
+            return 1, 1, self.samples
+        return 2 if self.signal == "flow" else self.recipe.depth, self.patch, self.patch
+
+    @property
     def pixels(self) -> int:
-        return self.recipe.depth * self.patch**2
+        """The number of values in one input."""
+        return math.prod(self.patch_shape)
 
     @property
     def filtered(self) -> bool:
@@ -162,7 +191,8 @@ class PatchSettings(ModelSettings):
     @property
     def grid(self) -> Pair:
         rows, columns = near_square(self.unit_count)
-        return (columns, rows) if self.planes == "binocular" else (rows, columns)  # A pair is twice as wide.
+        are_wide = self.signal == "sound" or (self.signal == "images" and self.planes == "binocular")
+        return (columns, rows) if are_wide else (rows, columns)
 
     def with_changes(self, **changes: Any) -> Self:
         # A smaller patch takes the dimensions down with it, unless they are given too.
@@ -172,14 +202,21 @@ class PatchSettings(ModelSettings):
         return super().with_changes(**changes)
 
     def check_input(self, image_count: int) -> None:
-        if not image_count:
+        if not image_count and self.signal == "images":
             raise ViconError("This model learns from images. Choose at least one.")
 
     def idle(self, image_count: int) -> set[str]:
-        idle = set() if self.planes == "motion" else {"frames"}
+        if self.signal != "images":
+            unused = "patch" if self.signal == "sound" else "samples"
+            return {unused, "planes", "frames", "shift", *self.image_keys()}
+        idle = {"samples"} if self.planes == "motion" else {"samples", "frames"}
         if self.planes in ("grey", "colour"):
             return idle | {"shift", "in_order", "align"}
         return idle | {"shift" if self.in_order else "align"}
+
+    @classmethod
+    def image_keys(cls) -> list[str]:
+        return [*super().image_keys(), "in_order", "align"]
 
     def for_own_images(self, images: Sequence[Picture], changes: Mapping[str, Any]) -> dict[str, Any]:
         asked = self.with_changes(
@@ -194,8 +231,27 @@ class PatchSettings(ModelSettings):
         else:
             in_order = asked.planes == "binocular" and are_stereo_pairs(images)
         if in_order:
-            return {"in_order": True, "align": True, "image_scale": "auto"}
-        return {"in_order": False, "image_scale": 1.0} if self.in_order else {}
+            return {"signal": "images", "in_order": True, "align": True, "image_scale": "auto"}
+        return {"signal": "images"} | ({"in_order": False, "image_scale": 1.0} if self.in_order else {})
+
+    @classmethod
+    def read_recordings(cls, source: str | Path) -> Sequence[Recording]:
+        return read_sounds(source)
+
+    def for_sounds(
+        self, sounds: Sequence[Recording], earlier: Sequence[Recording], changes: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        if "dimensions" not in type(self).model_fields:
+            return {"signal": "sound"}
+        samples = self.with_changes(samples=changes.get("samples", self.samples)).samples
+
+        def fitting(recordings: Sequence[Recording], samples: int) -> int:
+            # Whitening a band that holds no sound would only amplify rounding errors.
+            return max(4, round(_SHARE_OF_BAND_KEPT * samples * occupied_share(recordings)))
+
+        present, most = dict(self)["dimensions"], fitting(sounds, samples)
+        was_fitted = bool(earlier) and present == fitting(earlier, self.samples)
+        return {"signal": "sound", "dimensions": most if was_fitted else min(present, most)}
 
     def state_bytes(self) -> int:
         return 4 * 2 * self.kept * (self.pixels + self.unit_count)
@@ -212,10 +268,11 @@ class PatchSettings(ModelSettings):
             "binocular": " for each of two eyes",
             "motion": f" over {self.frames} frames",
         }[self.planes]
-        return (
-            f"The training set was {self.patches:,} patches of {self.patch} × {self.patch} "
-            f"pixels{planes}, from "
-            f"images {'filtered by f·exp(−(f/0.4)⁴) and ' if self.filtered else ''}scaled to unit variance. "
-            "Each patch's mean was "
-            f"removed{f', and they were whitened to {self.kept} dimensions' if self.whitens else ''}."
-        )
+        square = f"{self.patch} × {self.patch}"
+        inputs = {
+            "images": f"patches of {square} pixels{planes}, less their means, from images of unit variance",
+            "sound": f"segments of {self.samples} samples of sound, less their means",
+            "flow": f"fields of {square} vectors of optic flow",
+        }[self.signal]
+        whitened = f" They were whitened to {self.kept} dimensions." * self.whitens
+        return f"The training set was {self.patches:,} {inputs}.{whitened}"

@@ -55,10 +55,11 @@ class SparseCodingSettings(PatchSettings):
         group="Network",
         live=True,
     )
-    whitening: Literal["filter", "pca"] = parameter(
-        "filter",
+    whitening: Literal["auto", "filter", "pca"] = parameter(
+        "auto",
         "Whitening",
-        "Filter the images as Olshausen and Field did, or whiten the patches' principal components.",
+        "Filter the images as Olshausen and Field did, or whiten the patches' principal components. "
+        "Auto filters those images that are not whitened already.",
         group="Network",
     )
     dimensions: int = dimensions_parameter(160)
@@ -66,11 +67,15 @@ class SparseCodingSettings(PatchSettings):
 
     @property
     def filtered(self) -> bool:
+        return not self.whitens
+
+    @property
+    def refiltered(self) -> bool:
         return self.whitening == "filter"
 
     @property
     def whitens(self) -> bool:
-        return self.whitening == "pca"
+        return self.whitening == "pca" or self.signal != "images"
 
     @property
     def kept(self) -> int:
@@ -81,7 +86,8 @@ class SparseCodingSettings(PatchSettings):
         return self.units
 
     def idle(self, image_count: int) -> set[str]:
-        return super().idle(image_count) | (set() if self.whitens else {"dimensions"})
+        idle = super().idle(image_count) | (set() if self.whitens else {"dimensions"})
+        return idle if self.signal == "images" else idle | {"whitening"}
 
     def build(self, given: Given) -> Model[PatchSettings]:
         return SparseCoding(self, given)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...analysis import codes
-from ...models.patch.sheet import Code
+from ...models.patch.code import Code
 from ...plots.plot import Curve, Panel, Plot
 from ..scene import Scene, offers, view
 

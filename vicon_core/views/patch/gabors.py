@@ -6,13 +6,12 @@ from ...analysis import orientation, planes
 from ...analysis.gabor import GaborFits
 from ...models.capabilities import FeatureMaps, Fields
 from ...models.derive import on_grid
-from ...models.patch.sheet import Code
 from ...plots.plot import Panel, Plot, Points
 from .. import parts
 from ..scene import Scene, offers, view
 
 
-@view("gabor", "Gabor fits", "tool", offers(Code), readings=True)
+@view("gabor", "Gabor fits", "tool", offers(GaborFits), readings=True)
 def gabor_fits(scene: Scene) -> Plot:
     """The Gabor function that best fits each unit, and the spread of their shapes."""
     fits, fields = scene.reading[GaborFits], scene.reading[Fields]
@@ -40,7 +39,7 @@ def gabor_fits(scene: Scene) -> Plot:
     )
 
 
-@view("neighbours", "Neighbours", "tool", offers(Code, FeatureMaps), readings=True)
+@view("neighbours", "Neighbours", "tool", offers(GaborFits, FeatureMaps), readings=True)
 def neighbours(scene: Scene) -> Plot:
     """Each cell's properties against its neighbour's. Points on the diagonal mean a smooth map."""
     fits, panels = scene.reading[GaborFits], {}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...analysis import planes
 from ...models.capabilities import Fields, Sheet
-from ...models.patch.sheet import Code
+from ...models.patch.code import Code
 from ...plots.plot import Panel, Plot, Points
 from .. import parts
 from ..scene import Scene, view

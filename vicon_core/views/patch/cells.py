@@ -1,0 +1,63 @@
+"""What the views of waveforms and of arrows share: a ground of cells, and a code cut short."""
+
+import numpy as np
+
+from ...models.capabilities import Reconstruction, Responses
+from ...models.derive import on_grid
+from ...models.measures import correlation
+from ...models.patch.code import Code
+from ...parameters import parameter
+from ...plots.plot import Layer, Panel
+from .. import parts
+from ..scene import Options, Scene
+from ..sheet.probe import activity_panel
+
+PAPER = (-15.0, 1.0)
+"""Grey limits under which 0 is a pale ground for lines."""
+
+
+class KeptOptions(Options):
+    """How much of the code to decode."""
+
+    kept: float = parameter(
+        100.0,
+        "Keep",
+        "Rebuild the input from only this share of the units, the strongest first.",
+        unit="%",
+        logarithmic=True,
+        low=0.5,
+        high=100,
+    )
+
+
+def kept_count(scene: Scene) -> int:
+    """The number of coefficients that the user has chosen to keep."""
+    share = scene.state.options_for(KeptOptions).kept / 100
+    return max(1, round(share * scene.sheet[Code].settings.unit_count))
+
+
+def decoded(scene: Scene, x: np.ndarray) -> tuple[Panel, np.ndarray, str]:
+    """A panel of the coefficients that are kept, the input as rebuilt from them, and a caption."""
+    reconstruction, output = scene.sheet[Reconstruction], scene.sheet[Responses].to(x)[-1]
+    used = output.values
+    if reconstruction.strongest:
+        used = reconstruction.strongest(used, kept_count(scene))
+    rebuilt = reconstruction.of(used)
+    likeness = correlation(x, rebuilt)
+    caption = (
+        f"From {np.count_nonzero(np.nan_to_num(used))} of {np.isfinite(used).sum()} coefficients. "
+        f"Correlation with the input: {'undefined' if np.isnan(likeness) else f'{likeness:.2f}'}."
+    )
+    return activity_panel(scene, output, used), rebuilt, caption
+
+
+def cell_centres(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+    """Each unit's row and column."""
+    return np.divmod(np.arange(scene.sheet[Code].settings.unit_count), scene.sheet.shape[1])
+
+
+def cells_panel(scene: Scene, title: str, cell: tuple[int, int], drawing: Layer) -> Panel:
+    """A drawing over one pale cell a unit, each of this shape."""
+    blank = np.zeros((scene.sheet[Code].settings.unit_count, *cell), np.float32)
+    ground = parts.montage(on_grid(blank, scene.sheet.shape), PAPER)
+    return parts.sheet_panel(scene, title, ground, labelled=scene.sheet.topographic, drawing=drawing)
