@@ -80,7 +80,9 @@ def _route_trouble(window: "MainWindow") -> None:
     QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read, window).activated.connect(
         lambda: (reader.recv(1), writer)
     )
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (
+        getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+    ):
         signal.signal(number, lambda *_: window.session.mailbox.post(window.interrupt))
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
@@ -108,7 +110,11 @@ def _open_files_from_finder(application: "QApplication", window: "MainWindow") -
 def main() -> int:
     parser = argparse.ArgumentParser(prog="vicon-explorer", description="Open the VICON Explorer window.")
     parser.add_argument(
-        "files", nargs="*", type=Path, metavar="FILE", help="a saved run, an experiment, images or a folder"
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="a run, a project, an experiment, images or a folder",
     )
     files = parser.parse_args().files
     if not has_display():

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenu, QTabWidget, QWidget
 
 from vicon_core.experiment import Experiment
 
@@ -13,40 +13,62 @@ from .commands.documents import Documents
 from .commands.exports import Exports
 from .commands.menus import Command, Menus
 from .commands.running import run_commands
+from .commands.runs import history_commands, selection_commands
 from .controls.layout import box, scrolling
 from .controls.widgets import TabBar, describe
+from .dialogs import ask
 from .dialogs.help import Tutorial, show_about
 from .dialogs.presentation import Presentation
-from .dialogs.sweep import SweepDialog
+from .dialogs.sweep.dialog import SweepDialog
+from .docks import Docks
 from .panels.images import ImagePanel
-from .panels.measures import MeasurePanel
+from .panels.measures import ComparisonPanel, MeasurePanel
 from .panels.messages import NoticeBar, StatusBar
 from .panels.parameters import ParameterPanel, PresetPanel
+from .panels.runs.panel import RunsPanel
 from .panels.stages import StagePanel
 from .panels.transport import Timeline
 from .panels.view_pane import PlacedViews
 from .panels.view_tabs import ViewTabs
-from .workspace.autosave import Autosave
+from .restoring import Restorer
+from .workspace.history import History
+from .workspace.home import gather_strays
+from .workspace.notice import Notice, notes_notice
+from .workspace.selection import Selection
 from .workspace.session import Session
 from .workspace.shelf import Shelf
+from .workspace.sweeper import Sweeper
 
 FIRST_PRESET = "stripes-2d"
-_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
-_ON_REQUEST = ("Neuron", "Measures", "Stages")
 
 
 class MainWindow(QMainWindow):
+    """Call `begin` once it is shown."""
+
     def __init__(self) -> None:
         super().__init__()
         self.session = session = Session(Experiment.preset(FIRST_PRESET))
-        self.shelf, self.add_menu = Shelf(session), QMenu(self)
-        self.documents, self.autosave = Documents(self, session, self.shelf), Autosave(self, session)
-        self.notices, self.tabs, self.timeline = NoticeBar(session), ViewTabs(session), Timeline(session)
-        self.exports, self.status = Exports(self, session, self.tabs), StatusBar(session)
+        self.history = History(session)
+        self.selection = Selection(session, self.history)
+        self.sweeper = Sweeper(session)
+        self.shelf = Shelf(session)
+        self.add_menu = QMenu(self)
+        self.documents = Documents(self, session, self.shelf, self.selection)
+        self.notices = NoticeBar(session)
+        self.tabs = ViewTabs(session)
+        self.comparison = ComparisonPanel(session, self.selection)
+        self.timeline = Timeline(session)
+        self.exports = Exports(self, session, self.tabs)
+        self.status = StatusBar(session)
+        self.restorer = Restorer(
+            session, self.history, self.selection, self.sweeper, self.tabs, self.timeline
+        )
         self.sweep: SweepDialog | None = None
-        self._interrupted, self._closed = False, False
-        centre, column = QWidget(), box(self.notices, self.tabs, self.timeline, grow=self.tabs)
+        self._interrupted = False
+        self._closed = False
+        column = box(self.notices, self.tabs, self.comparison, self.timeline, grow=self.tabs)
         column.setSpacing(0)
+        centre = QWidget()
         centre.setLayout(column)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
@@ -54,19 +76,48 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, session.attempt)
         self._fill_menus()
         self.setAcceptDrops(True)
-        self._restore_layout()
-        session.neuron_selected.connect(lambda: self.reveal("Neuron"))
-        session.frame_changed.connect(self._show_title)
-        self.documents.saved.connect(self._show_title)
-        self.shelf.folder_added.connect(self._show_images)
+        self.docks.restore()
+        self._connect()
         self.tabs.pane.canvas.setFocus()
         self._show_title()
 
+    def _connect(self) -> None:
+        session, keeper = self.session, self.session.keeper
+        session.neuron_selected.connect(lambda: self.docks.reveal("Neuron"))
+        self.docks["Neuron"].toggleViewAction().toggled.connect(self._deselect)
+        for changed in (
+            session.frame_changed,
+            session.experiment_changed,
+            keeper.listed,
+            self.selection.changed,
+        ):
+            changed.connect(self.menus.refresh)
+        for changed in (session.run_changed, keeper.listed):
+            changed.connect(self._show_title)
+        keeper.ticked.connect(self.docks.remember)
+        keeper.trouble_changed.connect(self._show_trouble)
+        self.selection.comparison_begun.connect(self.tabs.show_shared_view)
+        self.documents.project_opened.connect(lambda state, ids: self.restorer.show_project(state, ids))
+        self.shelf.folder_added.connect(self._show_images)
+        self.images.each_wanted.connect(self.sweeper.start_on_images)
+        self.runs.sweep_chosen.connect(self.sweeper.open)
+        self.runs.sweep_deleted.connect(self.sweeper.abandon)
+        self.sweeper.opened.connect(self.show_sweep)
+
     def begin(self, paths: list[Path]) -> None:
-        """Play the first preset, and open any files in its place."""
-        self.session.start(self.session.experiment)
+        """Take up the work where it was left, and open any files."""
+        session = self.session
+
+        def gathered(notes: list[str]) -> None:
+            session.keeper.measure_missing()
+            if notes:
+                session.notice.emit(notes_notice(notes))
+
+        self.restorer.resume()
         self.documents.open_paths(paths)
-        self.autosave.offer_recovery()
+        if session.keeper.greeting:
+            session.notice.emit(Notice(session.keeper.greeting, is_problem=False))
+        session.jobs.start("", lambda _: gather_strays(session.workspace), gathered)
 
     def _make_docks(self) -> None:
         session = self.session
@@ -83,27 +134,31 @@ class MainWindow(QMainWindow):
         setup = QWidget()
         setup.setLayout(box(self.presets, self.setup_tabs, grow=self.setup_tabs))
         setup.setMinimumWidth(42 * self.fontMetrics().averageCharWidth())
-        self.progress = PlacedViews(session, "side", 2, interval=0.15, type_scale=0.9, caption_lines=0)
-        self.inspector = PlacedViews(session, "neuron", interval=0.1, type_scale=0.85, caption_lines=3)
+        self.progress = PlacedViews(
+            session, "side", 2, interval=0.15, type_scale=0.9, caption_lines=0, most_compared=6
+        )
+        self.inspector = PlacedViews(
+            session, "neuron", interval=0.1, type_scale=0.85, caption_lines=3, most_compared=3
+        )
         self.measures, self.stages = MeasurePanel(session), StagePanel(session)
+        self.runs = RunsPanel(session, self.selection)
         contents = {
             "Experiment": setup,
+            "Runs": self.runs,
             "Progress": self.progress,
             "Neuron": self.inspector,
             "Measures": self.measures,
             "Stages": self.stages,
         }
-        self.docks = {title: QDockWidget(title, self) for title in contents}
-        for title, content in contents.items():
-            self.docks[title].setObjectName(title)
-            self.docks[title].setWidget(content)
-        self.docks["Neuron"].toggleViewAction().toggled.connect(self._deselect)
+        self.docks = Docks(self, contents)
 
     def _fill_menus(self) -> None:
         menus = self.menus
         themes = QMenu("&Theme", self)
+        about_runs = selection_commands(self.selection, self._rename, self.runs.copy_measures)
         menus.add(*self.exports.commands(), *self.documents.commands(), *run_commands(self.session))
-        menus.add(*self._commands())
+        menus.add(*history_commands(self.history), *about_runs, *self._commands())
+        self.runs.offer([menus.actions[command.name] for command in about_runs if command.section == "runs"])
         menus.add(*theme_commands(), submenu=themes)
         menus.place("open", self.documents.recent_menu.menuAction())
         menus.place("views", self.tabs.more_menu.menuAction())
@@ -111,8 +166,6 @@ class MainWindow(QMainWindow):
         menus.place("appearance", themes.menuAction())
         menus.add_toolbar()
         self.add_menu.addActions([menus.actions[n] for n in ("open_images", "open_folder", "paste", "noise")])
-        for changed in (self.session.frame_changed, self.session.experiment_changed):
-            changed.connect(menus.refresh)
 
     def _commands(self) -> list[Command]:
         return [
@@ -124,82 +177,63 @@ class MainWindow(QMainWindow):
             Command("present", "views", "&Present", "Show this view on the whole screen, in large type.",
                     self.present, "F5", "presentation"),
             Command("layout", "appearance", "Reset &Layout", "Put the panels back in their first places.",
-                    self.reset_layout),
+                    self.docks.reset),
             Command("inspect", "panel tools", "&Inspect a Neuron",
                     "Show the selected neuron. A click on any map selects one.",
-                    lambda: self.reveal("Neuron"), icon="magnify"),
+                    lambda: self.docks.reveal("Neuron"), icon="magnify"),
             Command("stages", "panel tools", "Edit S&tages",
                     "Edit the changes that take place during the run.",
-                    lambda: self.reveal("Stages"), icon="table-edit"),
+                    lambda: self.docks.reveal("Stages"), icon="table-edit"),
             Command("measures", "panel tools", "&Measures", "Show the numbers that sum up the run.",
-                    lambda: self.reveal("Measures"), "Ctrl+M", "ruler"),
-            Command("pin", "tools", "&Pin for Comparison", "Keep this run beside whichever comes next.",
-                    self.toggle_pin, "Ctrl+P", "pin-outline", short="Pin",
-                    checked=lambda: self.session.pinned),
-            Command("sweep", "tools", "&Sweep…", "Run this experiment over a grid of values and seeds.",
+                    lambda: self.docks.reveal("Measures"), "Ctrl+M", "ruler"),
+            Command("sweep", "tools", "&Sweep…", "Run this experiment over values, images or presets.",
                     self.show_sweep, icon="view-grid-outline"),
+            Command("sweep_folder", "tools", "Sweep a &Folder of Images…",
+                    "Grow a map from each image in a folder, and lay them out side by side.",
+                    lambda: self.show_sweep().sweep_folder(), icon="folder-image"),
             Command("tutorial", "help", "&Tutorial", "Five short experiments.",
                     lambda: Tutorial(self).show(), "F1", "school-outline"),
             Command("about", "help", "&About", "The version, and what to cite.", lambda: show_about(self)),
         ]  # fmt: skip
-
-    def reset_layout(self) -> None:
-        for title, dock in self.docks.items():
-            dock.setFloating(False)
-            self.addDockWidget(_LEFT if title == "Experiment" else _RIGHT, dock)
-            if title in _ON_REQUEST:
-                self.tabifyDockWidget(self.docks["Progress"], dock)
-            dock.setVisible(title not in _ON_REQUEST)
-        width = 51 * self.fontMetrics().averageCharWidth()
-        self.resizeDocks(
-            [self.docks["Experiment"], self.docks["Progress"]], [width, width], Qt.Orientation.Horizontal
-        )
-
-    def _restore_layout(self) -> None:
-        room, settings = self.screen().availableSize(), QSettings()
-        self.resize(
-            min(max(1360, room.width() * 3 // 4), room.width()),
-            min(max(740, room.height() * 3 // 4), room.height() - 30),
-        )
-        if room.width() <= 1400:
-            self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.reset_layout()
-        for key, restore in (("geometry", self.restoreGeometry), ("layout", self.restoreState)):
-            if isinstance(saved := settings.value(key), QByteArray):
-                restore(saved)
-
-    def reveal(self, title: str) -> None:
-        self.docks[title].show()
-        self.docks[title].raise_()
 
     def _deselect(self, shown: bool) -> None:
         if not shown and self.docks["Neuron"].isHidden():
             self.session.look(selection=None)
 
     def _show_images(self) -> None:
-        self.reveal("Experiment")
+        self.docks.reveal("Experiment")
         self.setup_tabs.setCurrentIndex(1)
 
-    def toggle_pin(self) -> None:
-        self.session.pin(self.session.pinned is None)
-        if self.session.pinned:
-            self.reveal("Measures")
-            self.session.status.emit("Pinned. Now change a parameter, the seed or the preset.")
+    def _rename(self) -> None:
+        self.docks.reveal("Runs")
+        self.runs.rename()
 
     def present(self) -> None:
-        actions = [self.menus.actions[command.name] for command in run_commands(self.session)]
+        """Show the view on the whole screen."""
+        commands = [*run_commands(self.session), *history_commands(self.history)]
+        actions = [self.menus.actions[command.name] for command in commands]
         Presentation(self, self.session, self.tabs, actions).showFullScreen()
 
-    def show_sweep(self) -> None:
-        self.sweep = self.sweep or SweepDialog(self, self.session)
-        self.sweep.offer(self.session.afresh())
+    def show_sweep(self) -> SweepDialog:
+        """Bring up the sweep dialog."""
+        self.sweep = self.sweep or SweepDialog(self, self.session, self.sweeper, self.selection)
         self.sweep.show()
         self.sweep.raise_()
+        return self.sweep
 
     def _show_title(self) -> None:
-        entry = self.session.frame and self.session.entry(self.session.frame)
-        name = entry.saved_as.path.name if entry and entry.saved_as else self.session.experiment.title
-        self.setWindowTitle(f"{name}{' •' if entry and entry.worth_keeping else ''} – VICON Explorer")
+        session = self.session
+        record = session.workspace.record(session.run_id) if session.run_id else None
+        name = (record and record.given_name) or session.shown_experiment.title
+        self.setWindowTitle(f"{name}{' (not saved)' * bool(session.keeper.trouble)} – VICON Explorer")
+
+    def _show_trouble(self) -> None:
+        self._show_title()
+        text = "Your work is all on disk again."
+        if trouble := self.session.keeper.trouble:
+            text = f"{trouble} Your work is still in memory, and will be written as soon as that is possible."
+        actions = [("Save Project…", self.documents.save_project)] if trouble else []
+        self.session.notice.emit(Notice(text, actions, is_problem=bool(trouble)))
 
     def event(self, event: QEvent) -> bool:
         # Space runs and pauses, but must still work a button or tick box that has the focus.
@@ -223,19 +257,21 @@ class MainWindow(QMainWindow):
         )
 
     def interrupt(self) -> None:
-        """Close without asking, as on Ctrl+C. Work is kept, to be offered back at the next start."""
+        """Close even if the workspace cannot be written, as on Ctrl+C."""
         self._interrupted = True
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._closed:
             return
-        if not self._interrupted and not self.documents.settle():
-            event.ignore()
-            return
+        if (trouble := self.session.keeper.save_now()) and not self._interrupted:
+            text = f"{trouble} Quit anyway, and lose the latest work? Save Project can write it elsewhere."
+            buttons = ask.Button.Discard | ask.Button.Cancel
+            if ask.question(self, text, buttons, ask.Button.Cancel) != ask.Button.Discard:
+                event.ignore()
+                return
         self._closed = True
-        QSettings().setValue("geometry", self.saveGeometry())
-        QSettings().setValue("layout", self.saveState())
         self.hide()
+        if self.sweep:
+            self.sweep.hide()
         self.session.close()
-        self.autosave.close(self.session.work_at_risk() if self._interrupted else [])

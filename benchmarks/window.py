@@ -198,7 +198,6 @@ def main() -> None:
         bench.loading(*inputs)
         bench.endurance()
         bench.session.close()
-        bench.window.autosave.close([])
         application.exit()
 
 

@@ -1,7 +1,10 @@
-"""Opening and saving: runs, experiments, images, and what is on the clipboard."""
+"""Opening and saving: runs, projects, experiments, images, and what is on the clipboard."""
 
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -11,34 +14,45 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QWidget
 
 from vicon_core.atomic import write_text
 from vicon_core.errors import ViconError
-from vicon_core.experiment import as_pictures
 from vicon_core.inputs.bundled import NOISE_LENGTHS, bundled
 from vicon_core.inputs.picture import Picture
-from vicon_core.run import Run
-from vicon_core.storage import load_experiment, load_run, save_run
+from vicon_core.progress import tracked
+from vicon_core.storage import load_experiment, save_run
+from vicon_core.workspace import PROJECT_SUFFIX, Project, load_project
 
 from ..dialogs import ask
-from ..workspace.history import Entry, SavedAs
+from ..workspace.home import add_file
+from ..workspace.notice import Notice, notes_notice
+from ..workspace.selection import Selection
 from ..workspace.session import Session
 from ..workspace.shelf import Shelf
+from ..workspace.threads import Job
 from .menus import Command
 
 _RECENT = 8
+_DOCUMENTS = (".vicon", PROJECT_SUFFIX, ".toml")
 
 
 class Documents(QObject):
-    saved = Signal()
+    """Whatever is opened joins the workspace. Saving writes a copy, to share or to put away."""
 
-    def __init__(self, window: QWidget, session: Session, shelf: Shelf) -> None:
+    project_opened = Signal(object, object)
+    """What its window was showing, and the id that each of its runs has here."""
+
+    def __init__(self, window: QWidget, session: Session, shelf: Shelf, selection: Selection) -> None:
         super().__init__(window)
-        self._window, self._session, self._shelf, self._pasted = window, session, shelf, 0
+        self._window = window
+        self._session = session
+        self._shelf = shelf
+        self._selection = selection
+        self._project_name = "project"
         self.recent_menu = QMenu("Open &Recent", window)
         self._list_recent()
 
     def commands(self) -> list[Command]:
         """The commands that open and save."""
         return [
-            Command("open", "open", "&Open…", "Open a saved run or an experiment.",
+            Command("open", "open", "&Open…", "Open a saved run, a project or an experiment.",
                     self.open, "Ctrl+O", "folder-open-outline"),
             Command("restore", "open", "Restore Experiment from &PNG…",
                     "Run again the experiment that an exported figure came from.", self.restore_from_png),
@@ -48,10 +62,11 @@ class Documents(QObject):
                     "List a folder's images, to choose from.", self.open_folder, "Ctrl+Shift+I"),
             Command("noise", "images", "Make Correlated &Noise…", "Train on noise of a chosen grain.",
                     self.make_noise),
-            Command("save", "save", "&Save", "Save the run, with its images and history.",
-                    self.save, "Ctrl+S", "content-save-outline"),
-            Command("save_as", "save", "Save &As…", "Save the run under another name.",
-                    lambda: self.save(choose=True), "Ctrl+Shift+S"),
+            Command("save", "save", "&Save Project…",
+                    "Write all the runs, images, sweeps and figures to one file. They are kept anyway.",
+                    self.save_project, "Ctrl+S", "content-save-outline", short="Save"),
+            Command("save_run", "save", "Save &Run…", "Write this run alone, with its images and history.",
+                    self.save_run, "Ctrl+Shift+S"),
             Command("save_experiment", "save", "Save Experiment as &TOML…",
                     "Save the settings alone, as text.", self.save_experiment),
             Command("paste", "clipboard", "&Paste Image", "Train on the image on the clipboard.",
@@ -60,16 +75,23 @@ class Documents(QObject):
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         """Whatever was chosen, dropped or named on the command line."""
+        kinds = defaultdict[str, list[Path]](list)
         for path in paths:
-            if path.suffix.lower() == ".vicon":
-                self._open_run(path)
-            elif path.suffix.lower() == ".toml":
-                self._open_experiment(path)
-        if images := [path for path in paths if path.suffix.lower() not in (".vicon", ".toml")]:
-            self._shelf.open(images)
+            suffix = path.suffix.lower()
+            kinds[suffix if suffix in _DOCUMENTS else ""].append(path)
+        for path in kinds[PROJECT_SUFFIX]:
+            self._open_project(path)
+        for path in kinds[".toml"]:
+            self._open_experiment(path)
+        if kinds[".vicon"]:
+            self._open_runs(kinds[".vicon"])
+        if kinds[""]:
+            self._shelf.open(kinds[""])
 
     def open(self) -> None:
-        self.open_paths(ask.files_to_open(self._window, "Open", "Runs and experiments", ["vicon", "toml"]))
+        """Ask for runs, projects or experiments."""
+        suffixes = [suffix[1:] for suffix in _DOCUMENTS]
+        self.open_paths(ask.files_to_open(self._window, "Open", "Runs, projects and experiments", suffixes))
 
     def open_images(self) -> None:
         from vicon_core.inputs.formats import SUFFIXES
@@ -94,8 +116,9 @@ class Documents(QObject):
             return
         if image.isNull():
             raise ViconError("The clipboard holds no image. Copy one, or an image's file, first.")
-        self._pasted += 1
-        name, image = f"pasted {self._pasted}", image.convertToFormat(QImage.Format.Format_RGBA8888)
+        taken = {each.name for each in self._session.workspace.images}
+        name = next(name for number in count(1) if (name := f"pasted {number}") not in taken)
+        image = image.convertToFormat(QImage.Format.Format_RGBA8888)
 
         def picture() -> Picture:
             from vicon_core.inputs.formats import without_alpha
@@ -113,40 +136,87 @@ class Documents(QObject):
         if chosen and (noise := bundled(f"noise:{length:g}")):
             self._shelf.add_and_train(lambda: noise)
 
-    def _open_run(self, path: Path) -> None:
-        def done(run: Run) -> None:
-            self._session.open_run(run, SavedAs.of(path, run))
-            self._remember(path)
+    def _open_runs(self, paths: Sequence[Path]) -> None:
+        session = self._session
+        problems: list[str] = []
 
-        self._session.jobs.start("Opening the run", lambda _: load_run(path), done)
+        def work(_: Job) -> dict[Path, str]:
+            ids = {}
+            for path in tracked(paths, "Opening runs"):
+                try:
+                    ids[path] = add_file(session.workspace, path)
+                except ViconError as error:
+                    problems.append(str(error))
+                with suppress(ViconError, OSError):  # The keeper reports it, and tries again.
+                    session.workspace.save()
+            return ids
+
+        def done(ids: dict[Path, str]) -> None:
+            for path in ids:
+                self._remember(path)
+            if ids:
+                self._selection.select(list(ids.values()))
+                session.keeper.measure_missing()
+            if problems:
+                session.notice.emit(notes_notice(problems, is_problem=True))
+
+        session.jobs.start("Opening runs", work, done)
+
+    def _open_project(self, path: Path) -> None:
+        session = self._session
+
+        def work(_: Job) -> tuple[Project, dict[str, str]]:
+            project = load_project(path)
+            return project, session.workspace.merge(project)
+
+        def done(opened: tuple[Project, dict[str, str]]) -> None:
+            project, ids = opened
+            self._project_name = path.stem
+            self._remember(path)
+            self.project_opened.emit(project.window, ids)
+            session.keeper.measure_missing()
+            session.status.emit(f"The runs of {path.name} are under Runs, beside your own.")
+            if project.damaged:
+                session.notice.emit(Notice(f"Part of {path.name} is damaged. The rest has been opened."))
+
+        session.jobs.start("Opening the project", work, done)
 
     def _open_experiment(self, path: Path) -> None:
-        current, items = self._session.experiment.images, list(self._shelf.items.values())
+        workspace, current = self._session.workspace, self._session.experiment.images
 
         def known(digest: str) -> Sequence[Picture]:
-            sources = [item.source for item in items if item.identity[1] == digest][:1]
-            return [*current, *as_pictures(sources, lambda _: None)]
+            names = [image.name for image in workspace.images if image.digest == digest][:1]
+            return [*current, *(workspace.picture(name, digest) for name in names)]
 
         self._session.jobs.start(
             "Opening the experiment", lambda _: load_experiment(path, known), self._session.start
         )
 
-    def save(self, *, choose: bool = False) -> None:
-        frame = self._session.frame
-        path = frame and self._path_for(self._session.entry(frame), choose)
-        if not (frame and path):
-            return
-        run = frame.scene.run
+    def save_project(self) -> None:
+        """Write the whole workspace to one file."""
+        session = self._session
+        if path := ask.file_to_save(self._window, "Save the Project", self._project_name, PROJECT_SUFFIX[1:]):
+            self._project_name = path.stem
+            session.keeper.store()
+            session.keeper.ticked.emit()
+            self._save(path, lambda _: session.workspace.save_project(path))
 
+    def save_run(self) -> None:
+        """Write the run that is showing."""
+        session = self._session
+        if not session.frame:
+            return
+        run, record = session.frame.scene.run, session.workspace.record(session.run_id)
+        name = record.given_name or f"{run.experiment.preset_name or record.title} {record.difference}"
+        if path := ask.file_to_save(self._window, "Save the Run", name, "vicon"):
+            self._save(path, lambda job: save_run(run, path, job.progress))
+
+    def _save(self, path: Path, write: Callable[[Job], None]) -> None:
         def done(_: None) -> None:
-            self._session.saved_as[frame.run_id] = SavedAs.of(path, run)
             self._remember(path)
             self._session.status.emit(f"Saved {path.name}.")
-            self.saved.emit()
 
-        self._session.jobs.start(
-            "Saving", lambda job: save_run(run, path, job.progress), done, outlasts_closing=True
-        )
+        self._session.jobs.start("Saving", write, done, outlasts_closing=True)
 
     def save_experiment(self) -> None:
         experiment = self._session.experiment
@@ -155,41 +225,6 @@ class Documents(QObject):
         ):
             write_text(path, experiment.to_toml())
             self._session.status.emit(f"Saved {path.name}.")
-
-    def _path_for(self, entry: Entry, choose: bool = False) -> Path | None:
-        """Only a run that has gone on from its file is saved over it unasked."""
-        saved, experiment = entry.saved_as, entry.run.experiment
-        if saved and not choose and saved.leads_to(entry.run):
-            return saved.path
-        return ask.file_to_save(
-            self._window,
-            "Save the Run",
-            saved.path.stem if saved else experiment.preset_name or experiment.title,
-            "vicon",
-        )
-
-    def settle(self) -> bool:
-        """Ask about each run that would be lost by closing. False if the user would rather stay."""
-        for entry in self._session.work_at_risk():
-            text = (
-                f"Save “{entry.run.experiment.title}”, trained on {entry.run.latest.count:,} inputs, "
-                "before closing?"
-            )
-            answer = ask.question(
-                self._window, text, ask.Button.Save | ask.Button.Discard | ask.Button.Cancel, ask.Button.Save
-            )
-            if answer == ask.Button.Discard:
-                continue
-            path = self._path_for(entry) if answer == ask.Button.Save else None
-            if not path:
-                return False
-            try:
-                save_run(entry.run, path)
-            except ViconError as error:
-                self._session.report(error)
-                return False
-            self._remember(path)
-        return True
 
     def recent(self) -> list[Path]:
         return [Path(name) for name in json.loads(str(QSettings().value("recent", "[]")))]

@@ -15,7 +15,7 @@ from ..controls.widgets import tooltip
 
 MENUS = {
     "&File": ("open", "images", "save", "export", "quit"),
-    "&Edit": ("history", "clipboard"),
+    "&Edit": ("history", "clipboard", "runs"),
     "&Run": ("run",),
     "&View": ("views", "panels", "appearance"),
     "&Tools": ("panel tools", "tools"),
@@ -27,7 +27,7 @@ _TOOLBAR = (
     ("play", "step", "further", "reset", "seed"),
     ("undo",),
     ("open_images", "save", "export"),
-    ("pin", "sweep", "present"),
+    ("compare", "sweep", "present"),
 )
 
 

@@ -5,7 +5,7 @@ from .menus import Command
 
 
 def run_commands(session: Session) -> list[Command]:
-    """The Run menu, with Undo and Redo."""
+    """The Run menu."""
     return [
         Command("play", "run", "&Run", "Run or pause.", session.toggle_playing, "Space", "play",
                 other_face=(lambda: session.playing, "&Pause", "pause")),
@@ -19,8 +19,4 @@ def run_commands(session: Session) -> list[Command]:
                 session.new_seed, "Ctrl+N", "dice-5-outline"),
         Command("preset", "run", "Restore &Preset",
                 "Start again, with the preset's own parameters and images.", session.restore_preset),
-        Command("undo", "history", "&Undo", "Bring back the run before this one.",
-                session.undo, "Ctrl+Z", "undo", enabled=lambda: session.history.undo),
-        Command("redo", "history", "&Redo", "Return to the run that Undo left.",
-                session.redo, "Ctrl+Shift+Z", "redo", enabled=lambda: session.history.redo),
     ]  # fmt: skip

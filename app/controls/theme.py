@@ -45,6 +45,6 @@ def apply_theme(name: str) -> None:
     QApplication.setPalette(palette)
 
 
-def icon(name: str) -> QIcon:
-    """A Material Design icon, in a grey that reads on both palettes."""
-    return qtawesome.icon(f"mdi6.{name}", color="#7b8490", color_disabled=QColor(128, 128, 128, 80))
+def icon(name: str, colour: str = "#7b8490") -> QIcon:
+    """A Material Design icon, by default in a grey that reads on both palettes."""
+    return qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=QColor(128, 128, 128, 80))

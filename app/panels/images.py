@@ -1,23 +1,28 @@
 """The images to train on or probe with, and how the network sees them."""
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSize, Qt
-from PySide6.QtGui import QIcon, QImage, QPixmap, QShowEvent
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QPixmap, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
-from vicon_core.inputs.bundled import NAMES
+from vicon_core.workspace.sketches import THUMBNAIL_SIDE
 
 from ..controls.layout import box
 from ..controls.widgets import button, describe, tooltip
 from ..workspace.session import Session
-from ..workspace.shelf import THUMBNAIL_SIDE, Item, Shelf
+from ..workspace.shelf import Item, Shelf
 from ..workspace.threads import Job
 from .parameters import RunForm
 from .view_pane import PlacedViews
 
-_ICON_SIDE = THUMBNAIL_SIDE // 2 - 8
+_ICON_SIDE = THUMBNAIL_SIDE // 2
 
 
 class ImagePanel(QWidget):
+    """The shelf's images, with buttons to train on them."""
+
+    each_wanted = Signal(object)
+    """Pictures to train on one by one."""
+
     def __init__(self, session: Session, shelf: Shelf, add_menu: QMenu) -> None:
         super().__init__()
         self._session, self._shelf = session, shelf
@@ -39,10 +44,15 @@ class ImagePanel(QWidget):
             "Click to look at an image, double-click to train on it. A tick marks those in training.",
         )
         self.train = button(
-            "Train on Selected",
-            "Restart the run on the selected images. Ctrl or Shift selects several.",
+            "Train",
+            "Restart the run on the selected images together. Ctrl or Shift selects several.",
             self._train,
         )
+        self.train_each = button(
+            "Train on Each", "Grow a map from each selected image by itself, as a sweep.", self._train_each
+        )
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.addAction("&Remove from the List", lambda: shelf.remove(self._selected()))
         add = button(
             "Add",
             "Open image files or a folder, paste, or make noise. You can also drop files on the window.",
@@ -50,13 +60,15 @@ class ImagePanel(QWidget):
             "image-plus-outline",
         )
         add.setMenu(add_menu)
-        self.seen = PlacedViews(session, "input", interval=1, type_scale=0.9, caption_lines=3)
+        self.seen = PlacedViews(
+            session, "input", interval=1, type_scale=0.9, caption_lines=3, most_compared=1
+        )
         self.seen.setFixedHeight(13 * self.fontMetrics().height())
         self.run_form = RunForm(session, lambda parameter: parameter.group == "Images", headings=False)
         self.setLayout(
             box(
                 self.list,
-                box(add, self.train, across=True),
+                box(add, self.train, self.train_each, across=True),
                 self.seen,
                 self.run_form,
                 margin=8,
@@ -64,41 +76,40 @@ class ImagePanel(QWidget):
             )
         )
         self._add(None)
-        self._stocked = False
+        shelf.removed.connect(self._remove)
         shelf.added.connect(self._add)
         shelf.folder_added.connect(self._select)
         session.experiment_changed.connect(self._follow)
         self.list.itemDoubleClicked.connect(self._train)
         self.list.currentRowChanged.connect(self._probe)
-        self.list.itemSelectionChanged.connect(lambda: self.train.setEnabled(bool(self.list.selectedItems())))
-        self.train.setEnabled(False)
+        self.list.itemSelectionChanged.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        self.train.setEnabled(bool(self.list.selectedItems()))
+        self.train_each.setEnabled(len(self._selected()) > 1)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._stocked:
-            self._stocked = True
-            self._shelf.add_bundled()
         self._follow()
 
     def _add(self, item: Item | None) -> None:
         pixmap = QPixmap(THUMBNAIL_SIDE, THUMBNAIL_SIDE)
         pixmap.fill(Qt.GlobalColor.gray)
         if item:
-            pixmap = QPixmap.fromImage(
-                QImage(item.thumbnail.data, THUMBNAIL_SIDE, THUMBNAIL_SIDE, QImage.Format.Format_RGB888)
-            )
+            pixmap.loadFromData(item.thumbnail)
         entry = QListWidgetItem(QIcon(pixmap), "")
         entry.setSizeHint(self.list.gridSize() - QSize(2, 2))
         entry.setToolTip(
             tooltip(
-                f"{item.name}: {item.shape[0]} × {item.shape[1]} pixels (rows × columns)"
+                f"{item.image.name}: {item.image.shape[0]} × {item.image.shape[1]} pixels (rows × columns)"
                 if item
                 else "Featureless input: each eye sees one random brightness."
             )
         )
         # Bundled images stay together at the top, however late they are read.
         row = (
-            sum(not other or not other.identity[1] for other in self._items)
-            if item and not item.identity[1]
+            sum(not other or not other.image.digest for other in self._items)
+            if item and not item.image.digest
             else len(self._items)
         )
         self._items.insert(row, item)
@@ -107,27 +118,36 @@ class ImagePanel(QWidget):
         if row < self.list.count() - 1:
             self._scroll_to_selection()
 
+    def _remove(self, items: list[Item]) -> None:
+        with QSignalBlocker(self.list):
+            for item in items:
+                self.list.takeItem(self._items.index(item))
+                self._items.remove(item)
+        self._enable()
+
     def _in_training(self) -> set[tuple[str, str] | None]:
         return {picture.identity for picture in self._session.experiment.images} or {None}
 
     def _label(self, row: int, training: set[tuple[str, str] | None]) -> None:
         item = self._items[row]
-        tick = "✓ " if (item and item.identity) in training else ""
-        self.list.item(row).setText(tick + (item.name if item else "none"))
+        tick = "✓ " if (item and item.image.identity) in training else ""
+        self.list.item(row).setText(tick + (item.image.name if item else "none"))
 
     def _follow(self) -> None:
         if self.isVisible():
-            self._shelf.add_pictures(
-                picture for picture in self._session.experiment.images if picture.name not in NAMES
-            )
+            self._shelf.stock(self._session.experiment.images)
             training = self._in_training()
             for row in range(len(self._items)):
                 self._label(row, training)
 
     def _select(self, items: list[Item]) -> None:
-        wanted, selection, model = {item.identity for item in items}, QItemSelection(), self.list.model()
+        wanted, selection, model = (
+            {item.image.identity for item in items},
+            QItemSelection(),
+            self.list.model(),
+        )
         for row, item in enumerate(self._items):
-            if item and item.identity in wanted:
+            if item and item.image.identity in wanted:
                 selection.select(model.index(row, 0), model.index(row, 0))
         self.list.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self._scroll_to_selection()
@@ -136,9 +156,15 @@ class ImagePanel(QWidget):
         if chosen := self.list.selectedIndexes():
             self.list.scrollTo(min(chosen), QListWidget.ScrollHint.PositionAtTop)
 
-    def _train(self) -> None:
+    def _selected(self) -> list[Item]:
         rows = sorted(index.row() for index in self.list.selectedIndexes())
-        self._shelf.train_on([item for row in rows if (item := self._items[row])])
+        return [item for row in rows if (item := self._items[row])]
+
+    def _train(self) -> None:
+        self._shelf.train_on(self._selected())
+
+    def _train_each(self) -> None:
+        self.each_wanted.emit([self._session.workspace.unread(item.image) for item in self._selected()])
 
     def _probe(self, row: int) -> None:
         if self._probing:

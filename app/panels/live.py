@@ -41,7 +41,7 @@ class LiveWidget(QWidget):
         self._asked_at = time.perf_counter()
 
         def done(result: Any) -> None:
-            if isValid(self) and self.session.frame and self.session.frame.run_id == frame.run_id:
+            if isValid(self) and self.session.frame and self.session.frame.serial == frame.serial:
                 self.present(result)
 
         self.session.painter.request(self, work, done)

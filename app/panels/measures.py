@@ -1,83 +1,152 @@
-"""The run's measures, beside the pinned run's and the parameters in which the two differ."""
+"""Tables of numbers: the run's measures, and how compared runs differ."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from vicon_core.analysis.glossary import glossary_entry
-from vicon_core.parameters import as_text
-from vicon_core.views import Scene
+from vicon_core.export.table import tab_separated
 
 from ..controls.layout import box
-from ..controls.widgets import describe, tooltip
+from ..controls.widgets import button, describe, plain_label, tooltip
+from ..workspace.selection import Selection
 from ..workspace.session import Session
 from .live import LiveWidget
 
-Rows = list[tuple[str, ...]]
+Cells = Sequence[Sequence[Any]]
+"""A heading, and then rows that each start with their name."""
+Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_MOST_ROWS_SHOWN = 4
+_WIDEST_CHARACTERS = 36
 
 
-def _settings(scene: Scene) -> dict[str, str]:
-    experiment = scene.experiment
-    values = {key: as_text(value) for key, value in experiment.values_at(scene.snapshot.count).items()}
-    stages = "; ".join(
-        f"{s.at}: {key} {as_text(value)}" for s in experiment.stages for key, value in s.changes.items()
-    )
-    images = ", ".join(picture.name for picture in experiment.images)
-    return {
-        "model": experiment.model.kind,
-        "images": images or "featureless",
-        **values,
-        "stages": stages or "none",
-        "inputs shown": f"{scene.snapshot.count:,}",
-    }
+class _Model(QAbstractTableModel):
+    cells: Cells = (("",),)
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.cells) - 1
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.cells[0]) - 1
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role != _Role.DisplayRole:
+            return None
+        value = self.cells[index.row() + 1][index.column() + 1]
+        return f"{value:.3g}" if isinstance(value, float) else str(value)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        key = self.cells[0][section + 1] if across else self.cells[section + 1][0]
+        if role == _Role.ToolTipRole:
+            return tooltip(glossary_entry(key).meaning)
+        # Measures and settings are keys. The names of runs, down the side of a comparison, stay as they are.
+        is_key = across or self.cells[0][0] == "measure"
+        return (key.replace("_", " ") if is_key else key) if role == _Role.DisplayRole else None
 
 
-def _shared(columns: list[dict[str, str]]) -> Rows:
-    return [
-        (key, *(column[key] for column in columns))
-        for key in columns[0]
-        if all(key in column for column in columns)
-    ]
+class Table(QTableView):
+    """It shows three figures of each number. Ctrl+C copies the whole table, with every figure."""
 
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.content = _Model(self)
+        self.setModel(self.content)
+        self.setAlternatingRowColors(True)
+        self.setCornerButtonEnabled(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        widest = _WIDEST_CHARACTERS * self.fontMetrics().averageCharWidth()
+        self.horizontalHeader().setMaximumSectionSize(widest)
+        self.horizontalHeader().setResizeContentsPrecision(_MOST_ROWS_SHOWN)
+        self.verticalHeader().setMaximumWidth(widest)
+        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
 
-def _sections(scenes: list[Scene]) -> dict[str, Rows]:
-    measures = _shared([{key: f"{value:.3g}" for key, value in scene.measures().items()} for scene in scenes])
-    differences = [row for row in _shared([_settings(scene) for scene in scenes]) if len(set(row[1:])) > 1]
-    return {"Differences": differences, "Measures": measures} if len(scenes) > 1 else {"Measures": measures}
+    def show_cells(self, cells: Cells) -> None:
+        """Show other numbers, without moving if the headings are the same."""
+        content = self.content
+        if [cells[0], *(row[0] for row in cells)] == [content.cells[0], *(row[0] for row in content.cells)]:
+            content.cells = cells
+            self.viewport().update()
+            return
+        content.beginResetModel()
+        content.cells = cells
+        content.endResetModel()
+        self.resizeColumnsToContents()
+
+    def copy(self) -> None:
+        """Put the table on the clipboard, for a spreadsheet."""
+        QApplication.clipboard().setText(tab_separated(self.content.cells))
+        self._session.status.emit("The table is on the clipboard, ready for a spreadsheet.")
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
+            event.accept()  # Or the window's Copy Figure would take it.
+            if event.type() == QEvent.Type.KeyPress:
+                self.copy()
+            return True
+        return super().event(event)
 
 
 class MeasurePanel(LiveWidget):
+    """The measures of the run that is showing."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, interval=1)
-        self.tree = QTreeWidget()
-        self.tree.setIndentation(0)
-        self.tree.setAlternatingRowColors(True)
-        self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self.tree.header().setMinimumSectionSize(30)
-        self.tree.header().setStretchLastSection(False)
-        describe(self.tree, "Measures", "Numbers that sum up the run. Point at one for its meaning.")
-        self.setLayout(box(self.tree))
-        self.sections: dict[str, Rows] = {}
+        self.table = Table(session)
+        self.table.horizontalHeader().hide()
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        describe(self.table, "Measures", "Numbers that sum up the run. Point at a name for its meaning.")
+        self.setLayout(box(self.table))
 
-    def work(self) -> Callable[[], dict[str, Rows]]:
-        scenes = [frame.scene for frame in (self.session.pinned, self.session.frame) if frame]
-        return lambda: _sections(scenes)
+    def work(self) -> Callable[[], Cells]:
+        assert self.session.frame
+        scene = self.session.frame.scene
+        return lambda: [("measure", "value"), *scene.measures().items()]
 
-    def present(self, result: dict[str, Rows]) -> None:
-        if result == self.sections:
-            return
-        self.sections, scrolled = result, self.tree.verticalScrollBar().value()
-        headings = ["", "Pinned", "Current"] if len(result) > 1 else ["", "Current"]
-        self.tree.clear()
-        self.tree.setColumnCount(len(headings))
-        self.tree.setHeaderLabels(headings)
-        for title, rows in result.items():
-            heading, bold = QTreeWidgetItem(self.tree, [title]), self.font()
-            bold.setBold(True)
-            heading.setFont(0, bold)
-            for key, *values in rows:
-                item = QTreeWidgetItem(self.tree, [key.replace("_", " "), *values])
-                for column, text in enumerate([glossary_entry(key).meaning, *values]):
-                    item.setToolTip(column, tooltip(text))
-        self.tree.verticalScrollBar().setValue(scrolled)
+    def present(self, result: Cells) -> None:
+        self.table.show_cells(result)
+
+
+class ComparisonPanel(LiveWidget):
+    """A row for each compared run, with the settings that differ and the measures. It shows only then."""
+
+    def __init__(self, session: Session, selection: Selection) -> None:
+        super().__init__(session, interval=1)
+        self.table = Table(session)
+        describe(self.table, "Comparison", "The settings in which the runs differ, and then their measures.")
+        self.heading = plain_label(quiet=True)
+        self.copy = button(
+            "Copy Table", "Put the table on the clipboard, for a spreadsheet.", self.table.copy
+        )
+        stop = button("Stop Comparing", "Show one run alone.", selection.toggle_comparison)
+        top = box(self.heading, self.copy, stop, across=True, grow=self.heading)
+        column = box(top, self.table, margin=6)
+        column.setSpacing(3)
+        self.setLayout(column)
+        self.hide()
+        session.view_changed.connect(self._fit)
+
+    def _fit(self) -> None:
+        count = len(self.session.compared)
+        self.setVisible(count > 1)
+        self.heading.setText(f"Comparing {count} runs. A click on any map applies to them all.")
+        rows = min(count, _MOST_ROWS_SHOWN + 0.5) + 1
+        scroll_bar = self.table.horizontalScrollBar().sizeHint().height()
+        self.table.setFixedHeight(
+            round(rows * self.table.verticalHeader().defaultSectionSize()) + scroll_bar + 6
+        )
+
+    def work(self) -> Callable[[], Cells] | None:
+        comparing = self.session.comparing()
+        return (lambda: comparing().table()) if comparing else None
+
+    def present(self, result: Cells) -> None:
+        self.table.show_cells(result)

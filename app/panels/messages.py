@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar
 from ..controls.layout import box
 from ..controls.theme import PROBLEM
 from ..controls.widgets import button, describe, plain_label
-from ..workspace.session import Notice, Session
+from ..workspace.notice import Notice
+from ..workspace.session import Session
 
 _STATUS_MILLISECONDS = 8000
 _PATIENCE_MILLISECONDS = 250

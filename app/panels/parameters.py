@@ -12,7 +12,6 @@ from vicon_core.parameters import Parameter
 from ..controls.forms import Form
 from ..controls.layout import box
 from ..controls.widgets import describe, plain_label
-from ..workspace.history import preset_of
 from ..workspace.session import Session
 
 
@@ -37,7 +36,7 @@ class RunForm(QWidget):
             parameters = filter(self._wanted, experiment.all_parameters().values())
             self.form = Form(parameters, self._session.set_parameter, for_run=True, headings=self._headings)
             self._column.addWidget(self.form)
-        preset = preset_of(experiment)
+        preset = experiment.began_as
         values = experiment.values_at(count)
         usual = preset.values_at(count) if preset else values
         self.form.show_values(values, experiment.model.idle(len(experiment.images)), usual)
@@ -78,7 +77,7 @@ class PresetPanel(QWidget):
     def _follow(self) -> None:
         experiment = self._session.experiment
         self.menu.setPlaceholderText(experiment.title)
-        self.menu.setCurrentIndex(self.menu.findData(experiment.preset_name) if preset_of(experiment) else -1)
+        self.menu.setCurrentIndex(self.menu.findData(experiment.preset_name) if experiment.began_as else -1)
         self.description.setText(experiment.description[:600])
 
 

@@ -37,8 +37,8 @@ class Timeline(QWidget):
         describe(
             self.slider,
             "Timeline",
-            "Drag to go back through the run. Training on from there starts a new branch; Undo "
-            "returns to the old.",
+            "Drag to go back through the run. Training on from there makes a new run, and leaves "
+            "the old one in the list.",
         )
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedHeight(5)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
+from vicon_core.comparison import MOST_COMPARED
 from vicon_core.views import Plot, View
 
 from ..controls.forms import OptionBar
@@ -21,6 +22,8 @@ _TICK_MILLISECONDS = 200
 
 
 class ViewPane(LiveWidget):
+    """While more than `most_compared` runs are compared, it shows only the current one."""
+
     def __init__(
         self,
         session: Session,
@@ -29,12 +32,13 @@ class ViewPane(LiveWidget):
         type_scale: float = 1,
         caption_lines: int = 2,
         options: bool = True,
-        compare: bool = True,
+        most_compared: int = MOST_COMPARED,
     ) -> None:
         super().__init__(session, interval)
         self.view: View | None = None
         self.options: OptionBar | None = None
-        self._has_options, self._compare = options, compare
+        self._has_options = options
+        self._most_compared = most_compared
         self.canvas, self.caption = Canvas(type_scale), plain_label(quiet=True)
         font = self.caption.font()
         font.setPointSizeF(font.pointSizeF() * type_scale)
@@ -79,7 +83,8 @@ class ViewPane(LiveWidget):
         self.refresh()
 
     def work(self) -> Callable[[], tuple[View, Plot]] | None:
-        view, scene, compare = self.view, self.session.scene, self._compare
+        view, scene = self.view, self.session.scene
+        compare = len(self.session.compared) <= self._most_compared
         if not (view and scene and scene.views.get(view.key) is view):
             return None
         draw = self.session.drawing()
@@ -115,7 +120,7 @@ class PlacedViews(QWidget):
     def __init__(self, session: Session, place: str, count: int = 1, **how: Any) -> None:
         super().__init__()
         self._session, self._place = session, place
-        self.panes = [ViewPane(session, options=False, compare=False, **how) for _ in range(count)]
+        self.panes = [ViewPane(session, options=False, **how) for _ in range(count)]
         column = box(*self.panes)
         column.setSpacing(0)
         self.setLayout(column)

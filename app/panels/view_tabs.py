@@ -12,12 +12,15 @@ from .view_pane import ViewPane
 
 
 class ViewTabs(QWidget):
+    """One pane, which shows whichever view has the current tab."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._views: list[View] = []
         self._offered: list[View] = []
-        self._opened: set[str] = set()
+        self.opened: set[str] = set()
+        """The keys of the views that have a tab because they were asked for."""
         self.sheets = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.sheets.hide()
         describe(self.sheets, "Sheet", "Which of the model's sheets the views show.")
@@ -40,10 +43,18 @@ class ViewTabs(QWidget):
         self._follow()
 
     def show_view(self, key: str) -> None:
-        self._opened.add(key)
+        """Go to a view, giving it a tab if it has none."""
+        self.opened.add(key)
         self._fill(key)
 
+    def show_shared_view(self) -> None:
+        """Stay if every compared run has this view; otherwise go to the one that most of them have."""
+        others = [scene.views for scene in self._session.compared.values() if scene]
+        keys = [view.key for view in filter(None, [self.pane.view, *self._views])]
+        self._fill(max(keys, key=lambda key: sum(key in views for views in others), default=""))
+
     def turn(self, by: int) -> None:
+        """Go to a later or an earlier tab."""
         self.bar.setCurrentIndex((self.bar.currentIndex() + by) % max(1, self.bar.count()))
 
     def _follow(self) -> None:
@@ -64,7 +75,7 @@ class ViewTabs(QWidget):
         self._fill(self.pane.view.key if alike and self.pane.view else "")
 
     def _toggle(self, key: str, shown: bool) -> None:
-        self._opened ^= {key}
+        self.opened ^= {key}
         self._fill(key if shown or not self.pane.view else self.pane.view.key)
 
     def _fill(self, wanted: str) -> None:
@@ -72,7 +83,7 @@ class ViewTabs(QWidget):
         extras = [view for view in views if view.place in ("tool", "side")]
         self._views = [
             *(v for v in views if v.place == "main"),
-            *(v for v in extras if v.key in self._opened),
+            *(v for v in extras if v.key in self.opened),
         ]
         for action in self.more_menu.actions():
             self.more_menu.removeAction(action)
@@ -80,7 +91,7 @@ class ViewTabs(QWidget):
         for view in extras:
             action = self.more_menu.addAction(view.title)
             action.setCheckable(True)
-            action.setChecked(view.key in self._opened)
+            action.setChecked(view.key in self.opened)
             action.setToolTip(tooltip(view.help))
             action.triggered.connect(lambda shown, key=view.key: self._toggle(key, shown))
         with QSignalBlocker(self.bar):

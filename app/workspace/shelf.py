@@ -1,10 +1,9 @@
-"""The images on offer in the Images panel. Files are held as thumbnails, and read again when wanted."""
+"""The images on offer in the Images panel: the bundled ones, and the workspace's list."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 from PySide6.QtCore import QObject, Signal
 
@@ -12,130 +11,146 @@ from vicon_core.errors import ViconError
 from vicon_core.inputs.bundled import NAMES, bundled
 from vicon_core.inputs.files import files_in, read_file, require_room_for_images
 from vicon_core.inputs.picture import Picture
+from vicon_core.workspace import ImageRecord
+from vicon_core.workspace.sketches import THUMBNAIL_SIDE, as_png
 
-from .session import Notice, Session
+from .notice import notes_notice
+from .session import Session
 from .threads import Job
 
-THUMBNAIL_SIDE = 112
+_COPIED_BYTES = 250_000_000
+"""How much of one folder is copied into the workspace. The rest stays in its files until it is used."""
 
 
 @dataclass(frozen=True, eq=False)
 class Item:
-    identity: tuple[str, str]
-    shape: tuple[int, int]
-    thumbnail: np.ndarray
-    source: Picture | Path
+    """An image, with its thumbnail as a PNG."""
 
-    @property
-    def name(self) -> str:
-        return self.identity[0]
-
-
-def _item(picture: Picture, path: Path | None = None) -> Item:
-    side, stride = min(picture.shape), max(1, min(picture.shape) // (3 * THUMBNAIL_SIDE))
-    top, left = ((whole - side) // 2 for whole in picture.shape)
-    square = picture.pixels[top : top + side : stride, left : left + side : stride].astype(np.float32)
-    low, high = np.percentile(square[::2, ::2], [0.5, 99.5])
-    levels = np.clip((square - low) / ((high - low) or 1) * 255, 0, 255).astype(np.uint8)
-    thumbnail = Image.fromarray(levels).convert("RGB").resize((THUMBNAIL_SIDE,) * 2, Image.Resampling.BOX)
-    return Item(picture.identity, picture.shape, np.asarray(thumbnail), path or picture)
+    image: ImageRecord
+    thumbnail: bytes
 
 
 class Shelf(QObject):
+    """`items` holds thumbnails alone. Pixels are read when they are wanted."""
+
     added = Signal(object)
+    removed = Signal(object)
     folder_added = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._workspace = session.workspace
         self.items: dict[tuple[str, str], Item] = {}
 
-    def add_bundled(self) -> None:
-        self.add_pictures(picture for name in NAMES if (picture := bundled(name)))
-
-    def add_pictures(self, pictures: Iterable[Picture]) -> None:
-        missing = [picture for picture in pictures if picture.identity not in self.items]
+    def stock(self, pictures: Iterable[Picture] = ()) -> None:
+        """Put out whatever is missing of the bundled images, the workspace's, and these."""
+        wanted = [*filter(None, map(bundled, NAMES)), *pictures]
+        listed = [image for image in self._workspace.images if image.identity not in self.items]
+        known = {*self.items, *(image.identity for image in listed)}
+        missing = [picture for picture in dict.fromkeys(wanted) if picture.identity not in known]
 
         def work(job: Job) -> None:
             for picture in missing:
                 job.progress()
-                self._session.mailbox.post(self._keep, _item(picture))
+                self._put_out(picture)
+            for image in listed:
+                job.progress()
+                self._session.mailbox.post(self._keep, Item(image, self._workspace.preview(image)))
 
-        if missing:
+        if missing or listed:
             self._session.jobs.start("", work)
+
+    def _put_out(self, picture: Picture, path: Path | None = None) -> Item:
+        """Called by a job."""
+        if picture.bundled:
+            thumbnail = as_png(Image.fromarray(picture.preview(THUMBNAIL_SIDE)))
+            item = Item(ImageRecord(*picture.identity, picture.shape), thumbnail)
+        else:
+            image = self._workspace.list_image(picture, path)
+            item = Item(image, self._workspace.preview(image))
+        self._session.mailbox.post(self._keep, item)
+        return item
+
+    def _keep(self, item: Item) -> None:
+        if item.image.identity not in self.items:
+            self.items[item.image.identity] = item
+            self.added.emit(item)
+
+    def remove(self, items: Sequence[Item]) -> None:
+        """Take the user's images off the list. Their files, and the runs that used them, are untouched."""
+        gone = {item.image.identity for item in items if item.image.digest}
+        self._workspace.set_images(image for image in self._workspace.images if image.identity not in gone)
+        self.removed.emit([self.items.pop(identity) for identity in gone])
 
     def add_and_train(self, make: Callable[[], Picture]) -> None:
         """For an image that has no file: pasted, or generated."""
 
-        def done(item: Item) -> None:
-            self._keep(item)
-            self.train_on([item])
+        def work(_: Job) -> list[Picture]:
+            picture = make()
+            self._put_out(picture)
+            return [picture]
 
-        self._session.jobs.start("Preparing the image", lambda _: _item(make()), done)
+        self._session.jobs.start("Preparing the image", work, self._train)
 
     def open(self, paths: Sequence[Path]) -> None:
         """Files are trained on at once. A folder's images are listed, to choose from."""
         browsing = any(path.is_dir() for path in paths)
+        items: list[Item] = []
+        pictures: list[Picture] = []
+        notes: list[str] = []
 
-        def work(job: Job) -> tuple[list[Item], list[Picture], list[str]]:
-            files = [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
-            items, pictures, skipped = [], list[Picture](), list[str]()
-            for number, file in enumerate(files):
+        def work(job: Job) -> None:
+            files = [
+                (file, path if path.is_dir() else None)
+                for path in paths
+                for file in (files_in(path, notes.append) if path.is_dir() else [path])
+            ]
+            copied = 0
+            for number, (file, folder) in enumerate(files):
                 job.progress(number / len(files))
                 try:
-                    found = read_file(file, skipped.append)
+                    found = read_file(file, notes.append, folder)
                 except ViconError as error:
-                    skipped.append(str(error) if len(files) == 1 else f"Skipped: {error}")
+                    notes.append(str(error) if len(files) == 1 else f"Skipped: {error}")
                     continue
                 for picture in found:
                     job.progress(number / len(files))
-                    items.append(_item(picture, file))
-                    self._session.mailbox.post(self._keep, items[-1])
+                    copied += picture.pixels.nbytes
+                    items.append(self._put_out(picture, file if copied > _COPIED_BYTES else None))
                 if not browsing:
-                    pictures += found
+                    pictures.extend(found)
                     require_room_for_images(pictures)
-            return (
-                items,
-                pictures,
-                skipped or ([] if items else [f"The folder {paths[0].name} is empty. Choose another."]),
-            )
 
-        def done(result: tuple[list[Item], list[Picture], list[str]]) -> None:
-            items, pictures, skipped = result
+        def done(_: None) -> None:
             if pictures:
-                self._session.attempt(lambda: self._session.train_on(pictures))
+                self._train(pictures)
             elif items:
                 self.folder_added.emit(items)
-                self._session.status.emit(f"{len(items)} images added. Select some, then Train on Selected.")
-            if skipped:
-                more = [f"And {len(skipped) - 3} more files were skipped."] if len(skipped) > 3 else []
-                self._session.notice.emit(Notice("\n".join([*skipped[:3], *more]), is_problem=not items))
+                self._session.status.emit(f"{len(items)} images added. Train on them together, or on each.")
+            elif not notes:
+                notes.append(f"The folder {paths[0].name} is empty. Choose another.")
+            if notes:
+                self._session.notice.emit(notes_notice(notes, is_problem=not items))
 
         self._session.jobs.start("Opening images", work, done)
 
     def train_on(self, items: Sequence[Item]) -> None:
-        self.load(items, lambda pictures: self._session.attempt(lambda: self._session.train_on(pictures)))
+        """Restart the run on these images."""
+        self.load(items, self._train)
+
+    def _train(self, pictures: Sequence[Picture]) -> None:
+        self._session.attempt(lambda: self._session.train_on(pictures))
 
     def load(self, items: Sequence[Item], done: Callable[[list[Picture]], object]) -> Job:
+        """Read these images' pixels in the background."""
+
         def work(job: Job) -> list[Picture]:
-            pictures, last_path, in_file = list[Picture](), None, {}
+            pictures: list[Picture] = []
             for item in items:
                 job.progress(len(pictures) / len(items))
-                if isinstance(item.source, Path) and item.source != last_path:
-                    last_path, in_file = (
-                        item.source,
-                        {p.identity: p for p in read_file(item.source, lambda _: None)},
-                    )
-                picture = in_file.get(item.identity) if isinstance(item.source, Path) else item.source
-                if picture is None:
-                    raise ViconError(f"{item.name} has changed since it was opened. Open it again.")
-                pictures.append(picture)
+                pictures.append(self._workspace.picture(*item.image.identity))
                 require_room_for_images(pictures)
             return pictures
 
         return self._session.jobs.start("Reading images", work, done)
-
-    def _keep(self, item: Item) -> None:
-        if item.identity not in self.items:
-            self.items[item.identity] = item
-            self.added.emit(item)

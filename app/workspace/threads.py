@@ -1,7 +1,7 @@
 """The painter and cancellable jobs. Their results come back on the GUI thread."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
@@ -45,15 +45,18 @@ class Mailbox(QObject):
 class Painter:
     """Works through requests in turn. A newer request from the same owner replaces one still waiting."""
 
-    def __init__(self, mailbox: Mailbox, failed: Callable[[Exception], None]) -> None:
+    def __init__(self, mailbox: Mailbox, failed: Callable[[Exception], None], name: str = "painter") -> None:
         self._mailbox, self._failed = mailbox, failed
-        self._waiting: dict[int, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
+        self._waiting: dict[Hashable, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
         self._changed, self._stopping = threading.Condition(), False
-        self._thread = start_thread("painter", self._serve)
+        self._thread = start_thread(name, self._serve)
 
-    def request(self, owner: object, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
+    def request(
+        self, owner: Hashable, work: Callable[[], Any], done: Callable[[Any], None] = lambda _: None
+    ) -> None:
+        """Have `work` done, and its result passed to `done` on the GUI thread."""
         with self._changed:
-            self._waiting[id(owner)] = work, done
+            self._waiting[owner] = work, done
             self._changed.notify()
 
     def check(self, _: float) -> None:
@@ -75,9 +78,11 @@ class Painter:
                     return
                 work, done = self._waiting.pop(next(iter(self._waiting)))
             try:
-                self._mailbox.post(done, work())
+                with watching(lambda task, share: self.check(share)):
+                    self._mailbox.post(done, work())
             except Exception as error:
                 self._mailbox.post(self._failed, error)
+            del work, done  # They may hold a whole run, and the next request may be long in coming.
 
 
 class CancelledError(Exception):

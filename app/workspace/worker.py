@@ -21,16 +21,18 @@ _LEAST_TRAINING_PER_COPY = 6
 class Frame:
     """The run at one moment. `seconds` is the computing that it would take to make it again."""
 
-    run_id: int
+    serial: int
+    """Counts the runs that the worker has been asked to open."""
     scene: Scene
     playing: bool
     seconds: float
 
 
 class Listener(Protocol):
+    def on_opened(self, shape: str, serial: int) -> None: ...
     def on_frame(self, frame: Frame) -> None: ...
-    def on_displaced(self, frame: Frame, by_run_id: int) -> None: ...
-    def on_failure(self, error: Exception, run_id: int) -> None: ...
+    def on_displaced(self, frame: Frame, by_serial: int) -> None: ...
+    def on_failure(self, error: Exception, serial: int) -> None: ...
 
 
 class Worker:
@@ -40,8 +42,9 @@ class Worker:
         self._mailbox, self._listener = mailbox, listener
         self._commands: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self._simulation: Simulation | None = None
-        self._run_id, self._earlier_seconds = 0, 0.0
-        self._playing, self._hurried, self._stopping = False, False, False
+        self._serial, self._earlier_seconds = 0, 0.0
+        self._playing = False
+        self._stopping = False
         self._train_to: int | None = None
         self._seek_to: int | None = None
         self.clock: Callable[[], float] = time.perf_counter
@@ -52,15 +55,36 @@ class Worker:
 
     def open(
         self,
-        run_id: int,
-        source: Experiment | Run,
+        serial: int,
+        source: Callable[[], Experiment | Run],
         job: Job,
         *,
         play: bool,
-        hurried: bool = False,
+        moment: int | None = None,
         seconds: float = 0,
     ) -> None:
-        self._commands.put(lambda: self._open(run_id, source, job, play, hurried, seconds))
+        """Take up what `source` gives. If that fails or `job` is cancelled, the present run stays."""
+
+        def open_it() -> None:
+            try:
+                with job.watching():
+                    job.progress()
+                    simulation = Simulation(source())
+                    shape = simulation.describe()
+                    job.progress()
+            except Exception as error:
+                self._mailbox.post(self._listener.on_failure, error, serial)
+                return
+            if self._simulation:
+                self._mailbox.post(self._listener.on_displaced, self._frame(self._simulation), serial)
+            self._mailbox.post(self._listener.on_opened, shape, serial)
+            self._simulation = simulation
+            self._serial = serial
+            self._earlier_seconds = seconds
+            self._set_motion(playing=play and moment is None, seek_to=moment)
+            self._publish(simulation)
+
+        self._commands.put(open_it)
 
     def play(self, playing: bool) -> None:
         self._with_simulation(lambda simulation: self._set_motion(playing=playing))
@@ -83,7 +107,7 @@ class Worker:
             before = self._frame(simulation)
             alteration(simulation)
             if simulation.run.latest.count < before.scene.run.latest.count:
-                self._mailbox.post(self._listener.on_displaced, before, self._run_id)
+                self._mailbox.post(self._listener.on_displaced, before, self._serial)
             self._set_motion(playing=self._playing)
 
         self._with_simulation(alter)
@@ -119,31 +143,15 @@ class Worker:
                 wait = self._work(self._simulation) if self._simulation else None
                 failing = False
             except Exception as error:
-                self._mailbox.post(self._listener.on_failure, error, self._run_id)
+                self._mailbox.post(self._listener.on_failure, error, self._serial)
                 self._set_motion()
                 # One more turn shows the run as it now stands, unless that is what failed.
                 wait, failing = None if failing else 0, True
 
-    def _open(
-        self, run_id: int, source: Experiment | Run, job: Job, play: bool, hurried: bool, seconds: float
-    ) -> None:
-        try:
-            with job.watching():
-                simulation = Simulation(source)
-                job.progress()
-        except Exception as error:
-            self._mailbox.post(self._listener.on_failure, error, run_id)
-            return
-        if self._simulation:
-            self._mailbox.post(self._listener.on_displaced, self._frame(self._simulation), run_id)
-        self._simulation, self._run_id, self._earlier_seconds = simulation, run_id, seconds
-        self._set_motion(playing=play)
-        self._hurried = hurried
-
     def _set_motion(
         self, playing: bool = False, train_to: int | None = None, seek_to: int | None = None
     ) -> None:
-        self._playing, self._train_to, self._seek_to, self._hurried = playing, train_to, seek_to, False
+        self._playing, self._train_to, self._seek_to = playing, train_to, seek_to
         self._paced_from = self.clock(), self._simulation.count if self._simulation else 0
         self._next_frame = 0.0
 
@@ -157,7 +165,8 @@ class Worker:
                 self._next_frame = self._next_frame or time.perf_counter() + 5 * _FRAME_SECONDS
         elif simulation.count < goal:
             if simulation.in_the_past:
-                self._mailbox.post(self._listener.on_displaced, self._frame(simulation), self._run_id)
+                self._mailbox.post(self._listener.on_displaced, self._frame(simulation), self._serial)
+                self._next_frame = 0.0
             simulation.advance(goal)
             wait = 0 if simulation.count < goal or self._train_to else _FRAME_SECONDS / 2
         else:
@@ -174,7 +183,7 @@ class Worker:
         if not self._playing:
             return self._train_to or 0
         updates, (began, count) = simulation.experiment.updates, self._paced_from
-        if self._run_seconds is None or self._hurried:
+        if self._run_seconds is None:
             return updates
         return min(updates, count + int((self.clock() - began) * updates / self._run_seconds))
 
@@ -188,5 +197,5 @@ class Worker:
     def _frame(self, simulation: Simulation) -> Frame:
         playing = self._playing or self._train_to is not None or self._seek_to is not None
         return Frame(
-            self._run_id, Scene.of(simulation), playing, self._earlier_seconds + simulation.train_seconds
+            self._serial, Scene.of(simulation), playing, self._earlier_seconds + simulation.train_seconds
         )

@@ -18,10 +18,12 @@ def qapp():
 
 @pytest.fixture
 def open_window(qtbot, tmp_path, monkeypatch):
-    """Opens real windows whose settings and autosaves are kept in the test's folder."""
+    """Opens real windows whose settings and workspace are kept in the test's folder."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path / "state")
     monkeypatch.setattr(ViewDialog, "limits", ColourLimits())
+    monkeypatch.setattr("vicon_app.window.FIRST_PRESET", "stripes-1d")  # It is quicker to prepare.
+    monkeypatch.setattr("os.fsync", lambda _: None)
     drivers = []
 
     def open_one():

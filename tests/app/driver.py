@@ -20,6 +20,7 @@ class Driver:
         monkeypatch.setattr(ask, "_choose", lambda *_: [self.paths.pop(0)] if self.paths else [])
         monkeypatch.setattr(ask, "question", self._answer)
         self.window = MainWindow()
+        self.workspace = self.window.session.workspace
         self.session, self.canvas = self.window.session, self.window.tabs.pane.canvas
         self.session.notice.connect(self.notices.append)
         self.window.showNormal()
@@ -33,8 +34,7 @@ class Driver:
         return self.answers.pop(0) if self.answers else ask.Button.Discard
 
     def dispose(self):
-        self.answers.clear()
-        self.window.close()
+        self.window.interrupt()
         self.window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         assert not [notice.text for notice in self.notices if "Unexpected" in notice.text]
@@ -73,6 +73,33 @@ class Driver:
         worker._commands.put(check)
         self.wait(lambda: heard)
 
+    def written(self):
+        """Wait until the run is stored, measured, on disk and listed."""
+        keeper = self.session.keeper
+        self.settle()
+        keeper.tick()
+        for thread in (keeper.measurer, keeper.saver):
+            done = []
+            thread.request(self, lambda: True, done.append)
+            self.wait(lambda done=done: done)
+        keeper.listed.emit()
+
+    def listed(self):
+        """The Runs panel's lines."""
+        self.written()
+        rows = self.window.runs.rows
+        return [rows.index(row, 0).data() for row in range(rows.rowCount())]
+
+    def click_run(self, key, column=0, modifier=Qt.KeyboardModifier.NoModifier):
+        self.written()
+        table, index = self.window.runs.table, self.window.runs.index_of(key).siblingAtColumn(column)
+        assert index.isValid()
+        table.scrollTo(index)
+        self.qtbot.mouseClick(
+            table.viewport(), Qt.MouseButton.LeftButton, modifier, table.visualRect(index).center()
+        )
+        self.settle()
+
     def drawn(self):
         """Wait for the painter."""
         drawn = []
@@ -81,6 +108,7 @@ class Driver:
 
     def settle(self):
         """Wait until the worker has done all that it was told, is at rest, and has been drawn."""
+        self.flat_out()
         for _ in range(2):
             self.wait(lambda: not self.session.jobs.running)
             heard = []
@@ -98,9 +126,9 @@ class Driver:
         self.window.timeline.pace.setCurrentText("As fast as possible")
 
     def start(self, experiment):
-        self.flat_out()
         self.session.start(experiment)
         self.settle()
+        return self.session.run_id
 
     def choose_preset(self, name):
         self.select(self.window.presets.menu, Experiment.preset(name).title)

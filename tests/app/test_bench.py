@@ -120,46 +120,6 @@ def test_every_view_of_every_model_reaches_the_screen(app, name):
     assert app.window.inspector.panes[0].canvas.panels
 
 
-def test_a_pinned_run_stands_beside_the_current_one_across_models(app):
-    app.start(SMALL["fast"])
-    app.do("pin")
-    app.do("seed")
-    app.settle()
-    assert app.window.measures.sections["Differences"] == [("seed", "0", "1")]
-    app.start(SMALL["topographic-ica"])
-    app.show("orientation")
-    assert [panel.image.values.shape for panel in app.canvas.plot.panels.values()] == [(9, 12), (5, 7)]
-    assert "neighbour_difference" in [row[0] for row in app.window.measures.sections["Measures"]]
-    app.do("pin")
-    app.settle()
-    assert len(app.canvas.panels) == 1
-
-
-def test_a_sweep_fills_its_grid_and_a_click_opens_that_run(app, tmp_path):
-    app.start(SMALL["sheet"])
-    app.do("sweep")
-    dialog = app.window.sweep
-    app.select(dialog.keys[1], "Edges")
-    dialog.seeds.setValue(2)
-    dialog.start.click()
-    app.wait(
-        lambda: (
-            "18 of 18" in dialog.message.text()
-            and all(panel.image for panel in dialog.maps.plot.panels.values())
-        )
-    )
-    trial = dialog.sweep.trials[5]
-    app.click(trial.id, 5, 5, dialog.maps)
-    app.settle()
-    np.testing.assert_array_equal(values(app.canvas, "stripes"), values(dialog.maps, trial.id))
-    app.paths.append(tmp_path / "a.csv")
-    dialog.save_table.click()
-    dialog.ready_made.click()
-    app.wait(lambda: "25 of 25" in dialog.message.text())
-    assert len((tmp_path / "a.csv").read_text().splitlines()) == 19
-    assert dialog.summary.plot.panels["summary"].layers["measured predicted"].label == "theory: equation 4"
-
-
 def test_presentation_has_large_type_and_the_runs_shortcuts(app):
     app.start(SMALL["sheet"])
     app.do("present")

@@ -21,7 +21,6 @@ def names(app):
 
 
 def test_from_preset_to_own_image_to_png_and_back(app, texture, tmp_path):
-    app.flat_out()
     app.choose_preset("orientation-map")
     app.drop(texture)
     app.settle()
@@ -36,7 +35,7 @@ def test_from_preset_to_own_image_to_png_and_back(app, texture, tmp_path):
     for key, value in {"width": 127, "height": 127, "dpi": 100}.items():
         app.set(dialog.style_form, key, value)
     app.settle()
-    assert (dialog.pixels.text(), dialog.preview.pixmap().isNull()) == ("500 × 500 pixels", False)
+    app.wait(lambda: dialog.summary.text() == "127 × 127 mm, 500 × 500 pixels")
     app.paths.append(tmp_path / "map")
     dialog.export_button.click()
     app.settle()
@@ -56,7 +55,7 @@ def test_a_folder_is_listed_in_order_and_several_images_train(app, tmp_path):
     folder.mkdir()
     for number in (10, 2, 1):
         Image.fromarray(gravel()[number : number + 150, :150]).save(folder / f"D{number}.gif")
-    (folder / "Thumbs.db").write_text("x")
+    (folder / "notes.png").write_text("x")
     app.do("open_folder", folder)
     app.settle()
     assert [panel.list.item(row).text() for row in range(panel.list.count())][-3:] == [
@@ -64,7 +63,7 @@ def test_a_folder_is_listed_in_order_and_several_images_train(app, tmp_path):
         "D2.gif",
         "D10.gif",
     ]
-    assert "Thumbs.db" in app.window.notices.text.text()
+    assert "notes.png" in app.window.notices.text.text()
     panel.train.click()
     app.settle()
     assert names(app) == ["D1.gif", "D2.gif", "D10.gif"]
@@ -113,45 +112,23 @@ def test_paste_and_copy(app):
 
 def test_save_reopen_and_train_on(app, tmp_path):
     app.start(SMALL["fast"])
-    app.do("save", tmp_path / "a.vicon")
+    app.do("save_run", tmp_path / "a.vicon")
     app.settle()
     app.start(SMALL["line"])
-    app.window.documents.recent_menu.actions()[0].trigger()
-    app.settle()
-    assert app.window.windowTitle() == "a.vicon – VICON Explorer"
+    for _ in range(2):
+        app.window.documents.recent_menu.actions()[0].trigger()
+        app.settle()
+    assert app.window.windowTitle() == "a – VICON Explorer"
+    assert app.listed()[:2] == ["Kept (1)", "a"]
     app.do("further")
     app.settle()
-    app.do("save")
-    app.settle()
-    assert not app.questions
-    assert_same_run(load_run(tmp_path / "a.vicon"), Simulation(SMALL["fast"]).train().train(600).run)
-
-
-def test_saving_a_branch_does_not_overwrite_the_file_unasked(app, tmp_path):
-    app.start(SMALL["fast"])
-    app.do("save", tmp_path / "a.vicon")
-    app.settle()
     saved = (tmp_path / "a.vicon").read_bytes()
-    app.window.timeline.slider.setValue(100)
-    app.settle()
-    app.do("step")
-    app.settle()
-    app.answers.append(Button.Cancel)
-    app.do("save", tmp_path / "a.vicon")
-    app.settle()
-    assert "exists already" in app.questions[0]
-    assert (tmp_path / "a.vicon").read_bytes() == saved
-
-
-def test_a_file_that_something_else_has_replaced_is_not_overwritten_unasked(app, tmp_path):
-    app.start(SMALL["fast"])
-    app.do("save", tmp_path / "a.vicon")
-    app.settle()
-    (tmp_path / "a.vicon").write_text("another run")
-    app.do("save")
-    app.settle()
-    assert (tmp_path / "a.vicon").read_text() == "another run"
-    assert app.session.work_at_risk()
+    for answer in (Button.Cancel, Button.Yes):
+        assert (tmp_path / "a.vicon").read_bytes() == saved
+        app.answers.append(answer)
+        app.do("save_run", tmp_path / "a.vicon")
+        app.settle()
+    assert_same_run(load_run(tmp_path / "a.vicon"), Simulation(SMALL["fast"]).train().train(600).run)
 
 
 def test_a_png_from_part_way_restores_that_moment(app, tmp_path):
@@ -174,52 +151,6 @@ def test_a_damaged_run_is_refused_and_the_current_one_stays(app, tmp_path):
     app.settle()
     assert "a.vicon is damaged" in app.window.notices.text.text()
     assert app.session.experiment == SMALL["line"]
-
-
-def test_closing_asks_about_real_work(app, tmp_path):
-    app.start(SMALL["fast"])
-    app.answers += [Button.Cancel, Button.Save, Button.Save]
-    app.paths += [tmp_path / "missing" / "a.vicon", tmp_path / "a.vicon"]
-    assert [app.window.close() for _ in range(3)] == [False, False, True]
-    assert load_run(tmp_path / "a.vicon").latest.count == 600
-
-
-def test_closing_asks_about_a_long_run_that_only_undo_holds(app):
-    app.session.open_run(Simulation(SMALL["fast"]).train().run, seconds=99)
-    app.choose_preset("stripes-1d")
-    app.flat_out()
-    app.settle()
-    app.window.close()
-    assert ["600 inputs" in question for question in app.questions] == [True]
-
-
-def test_a_long_run_is_offered_back_after_a_crash_but_not_while_its_window_lives(open_window):
-    first, run = open_window(), Simulation(SMALL["fast"]).train().run
-    first.session.open_run(run, seconds=99)
-    first.settle()
-    first.window.autosave.save()
-    first.settle()
-    assert not open_window().notices
-    for lock in first.window.autosave._locks.values():  # as the death of its process would
-        lock.unlock()
-    second = open_window()
-    second.press_notice("Recover")
-    second.settle()
-    assert_same_run(second.session.scene.run, run)
-    second.window.close()
-    assert not open_window().notices
-
-
-def test_an_interrupt_keeps_unsaved_work_for_the_next_start(open_window):
-    first = open_window()
-    first.start(SMALL["fast"])
-    first.window.interrupt()
-    second = open_window()
-    second.answers.append(Button.Cancel)
-    second.press_notice("Discard…")
-    second.press_notice("Recover")
-    second.settle()
-    assert (first.questions, second.session.count) == ([], 600)
 
 
 def test_all_views_export_and_ask_before_overwriting(app, tmp_path):

@@ -16,13 +16,15 @@ COMMANDS = [
     "redo",
     "next",
     "previous",
-    "pin",
+    "compare",
+    "keep",
+    "delete",
     "inspect",
     "stages",
     "measures",
     "layout",
     "methods",
-    "save",
+    "copy_measures",
     "paste",
 ]
 SLOW_COMMANDS = ["export", "development", "present", "sweep", "dark", "light", "copy"]
@@ -62,6 +64,12 @@ def use_at_random(app, folder, seed, count):
         if chance.random() < 0.3:
             window.images.train.click()
 
+    def choose_run():
+        runs = app.workspace.runs
+        window.selection.select(
+            [run.id for run in chance.sample(runs, min(len(runs), chance.choice([1, 1, 3])))]
+        )
+
     actions = {
         lambda: app.do(chance.choice(COMMANDS)): 30,
         lambda: edit(app.form): 15,
@@ -72,7 +80,8 @@ def use_at_random(app, folder, seed, count):
         lambda: window.timeline.pace.setCurrentIndex(chance.randrange(3)): 3,
         lambda: chance.choice(window.tabs.more_menu.actions()).trigger(): 4,
         lambda: chance.choice([window.stages.add, window.stages.remove, window.stages.apply]).click(): 4,
-        lambda: app.do("save_as", folder / f"{chance.random()}.vicon"): 1,
+        lambda: app.do("save_run", folder / f"{chance.random()}.vicon"): 1,
+        choose_run: 3,
         click: 10,
         choose_image: 4,
         open_and_close: 1,

@@ -55,7 +55,6 @@ def test_pause_step_pace_and_train_further_leave_the_result_alone(app):
     app.do("step")
     app.settle()
     assert app.session.count == paused_at + 6
-    app.flat_out()
     app.do("play")
     app.settle()
     app.do("further")
@@ -100,13 +99,12 @@ def test_a_slider_drag_makes_one_stage_and_reset_keeps_its_untried_value(app):
 
 
 def test_a_structural_change_restarts_is_marked_and_can_be_undone(app):
-    app.flat_out()
     app.choose_preset("stripes-1d")
     app.settle()
     before, row = app.session.scene.run, app.form.rows["neighbourhood"]
     app.set(app.form, "neighbourhood", 9)
     app.settle()
-    assert "restarted" in app.window.status.currentMessage()
+    assert "1x30 neurons (rows x columns). The run has restarted" in app.window.status.currentMessage()
     assert (row.label.font().bold(), row.revert.isVisible()) == (True, True)
     app.do("undo")
     app.settle()
@@ -216,13 +214,3 @@ def test_preparing_a_run_shows_its_progress_and_can_be_cancelled(app, monkeypatc
     app.window.status.cancel.click()
     app.settle()
     assert (app.session.experiment, app.notices) == (SMALL["line"], [])
-
-
-def test_a_sweep_starts_from_the_experiment_as_reset_would(app):
-    app.start(SMALL["line"])
-    app.set(app.form, "left_brightness", 0.2)
-    app.settle()
-    app.do("sweep")
-    app.window.sweep.start.click()
-    swept = app.window.sweep.sweep.trials[0].experiment
-    assert (swept.model.left_brightness, swept.stages) == (0.2, SMALL["line"].stages)

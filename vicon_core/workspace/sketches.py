@@ -14,6 +14,7 @@ from ..sweep.thumbnails import image_thumbnail, map_thumbnail
 from ..views import Scene
 
 THUMBNAIL_SIDE = 96
+_LISTED_SIDE = 36
 _WIDEST_ASPECT = 3
 
 
@@ -48,7 +49,7 @@ class Sketch(NamedTuple):
         colours = image.pixels if image.pixels.ndim == 3 else lookup_table(image.colours)[image.pixels]
         aspect = min(max(image.aspect, 1 / _WIDEST_ASPECT), _WIDEST_ASPECT)
         size = round(THUMBNAIL_SIDE * min(aspect, 1)), round(THUMBNAIL_SIDE / max(aspect, 1))
-        return as_png(Image.fromarray(colours).resize(size, Image.Resampling.BOX))
+        return as_png(Image.fromarray(_legible_part(colours)).resize(size, Image.Resampling.BOX))
 
 
 def as_png(raster: Image.Image) -> bytes:
@@ -56,6 +57,18 @@ def as_png(raster: Image.Image) -> bytes:
     stream = io.BytesIO()
     raster.save(stream, "png", compress_level=1)
     return stream.getvalue()
+
+
+def _legible_part(colours: np.ndarray) -> np.ndarray:
+    """A pattern that is too fine to see in a list, such as 15 stripes, is cut down to its centre."""
+    while min(colours.shape[:2]) > _LISTED_SIDE:
+        values = colours.astype(np.float32)
+        lag = round(values.shape[1] / _LISTED_SIDE)
+        if np.square(values[:, lag:] - values[:, :-lag]).mean() < values.var((0, 1)).mean() / 2:
+            break
+        top, left = (side // 8 for side in colours.shape[:2])
+        colours = colours[top:-top, left:-left]
+    return colours
 
 
 def _curves(panel: Panel) -> Image.Image:

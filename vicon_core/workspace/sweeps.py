@@ -31,7 +31,8 @@ class StoredSweep:
         self.record = record
         pictures = [project.unread(image) for image in record.images]
         vary = {key: pictures if key == IMAGE else values for key, values in record.vary.items()}
-        self.plan = Sweep(project.read_experiment(record.experiment), vary, record.seeds)
+        self.experiment = project.read_experiment(record.experiment)
+        self.plan = Sweep(self.experiment, vary, record.seeds)
         self.errors: dict[int, str] = {}
         """Why trials failed, by their number. They are tried again by the next `train`."""
         self._numbers = {trial.id: number for number, trial in enumerate(self.plan.trials)}
@@ -63,7 +64,7 @@ class StoredSweep:
             planned=len(plan.trials),
             made=time.time(),
             experiment=experiment.to_toml(),
-            vary=from_json(dict[str, list[Any]], to_json(dict(zip(plan.keys, plan.axes, strict=True)))),
+            vary=from_json(dict[str, list[Any]], to_json({axis.key: axis.values for axis in plan.axes})),
             images=tuple(images),
             seeds=seeds,
             data=tuple(dict.fromkeys(data)),

@@ -1,0 +1,1 @@
+"""The sweep dialog: what to vary, and what came of it."""

@@ -1,0 +1,66 @@
+"""Where the panels go at first, and where the user has since put them."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+
+_Area = Qt.DockWidgetArea
+_ON_REQUEST = ("Neuron", "Measures", "Stages")
+_LAYOUT_VERSION = 2
+"""Raise it when a dock is added, or a saved layout would have no place for it."""
+
+
+class Docks(dict[str, QDockWidget]):
+    """A window's docks, by their titles."""
+
+    def __init__(self, window: QMainWindow, contents: Mapping[str, QWidget]) -> None:
+        super().__init__({title: QDockWidget(title, window) for title in contents})
+        self._window = window
+        for title, content in contents.items():
+            self[title].setObjectName(title)
+            self[title].setWidget(content)
+
+    def reveal(self, title: str) -> None:
+        """Bring a dock to the front."""
+        self[title].show()
+        self[title].raise_()
+
+    def reset(self) -> None:
+        """The experiment on the left; the runs on the right, above the rest."""
+        window = self._window
+        for title, dock in self.items():
+            dock.setFloating(False)
+            window.addDockWidget(
+                _Area.LeftDockWidgetArea if title == "Experiment" else _Area.RightDockWidgetArea, dock
+            )
+            if title in _ON_REQUEST:
+                window.tabifyDockWidget(self["Progress"], dock)
+            dock.setVisible(title not in _ON_REQUEST)
+        width = 51 * window.fontMetrics().averageCharWidth()
+        window.resizeDocks([self["Experiment"], self["Progress"]], [width, width], Qt.Orientation.Horizontal)
+        window.resizeDocks([self["Runs"], self["Progress"]], [450, 550], Qt.Orientation.Vertical)
+
+    def restore(self) -> None:
+        """Size the window and place the docks as they were left, or else to suit the screen."""
+        window, settings = self._window, QSettings()
+        room = window.screen().availableSize()
+        window.resize(
+            min(max(1360, room.width() * 3 // 4), room.width()),
+            min(max(740, room.height() * 3 // 4), room.height() - 30),
+        )
+        if room.width() <= 1400:
+            window.setWindowState(Qt.WindowState.WindowMaximized)
+        self.reset()
+        if isinstance(geometry := settings.value("geometry"), QByteArray):
+            window.restoreGeometry(geometry)
+        if isinstance(layout := settings.value("layout"), QByteArray):
+            window.restoreState(layout, _LAYOUT_VERSION)
+
+    def remember(self) -> None:
+        """Note the window's size and the docks' places, if they have changed."""
+        settings = QSettings()
+        now = {"geometry": self._window.saveGeometry(), "layout": self._window.saveState(_LAYOUT_VERSION)}
+        for key, value in now.items():
+            if settings.value(key) != value:
+                settings.setValue(key, value)

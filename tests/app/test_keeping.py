@@ -1,0 +1,182 @@
+"""Nothing is lost, and quitting asks nothing."""
+
+import errno
+import shutil
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from tests.support import SMALL, assert_same_run, gravel
+from vicon_app.dialogs.ask import Button
+from vicon_app.workspace.home import gather_strays
+from vicon_core import Simulation, Workspace, load_project, load_run
+from vicon_core.models import MODELS
+from vicon_core.workspace import StoredSweep
+
+VERSION_1 = sorted((Path(__file__).parents[1] / "data").glob("version-1-*.vicon"))
+
+
+def kill(app):
+    """Leave on disk only what is there now, as the death of the process would."""
+    folder = app.workspace.folder
+    shutil.copytree(folder, folder.with_name("as it was"), ignore=shutil.ignore_patterns("lock"))
+    app.window.close()
+    shutil.rmtree(folder)
+    folder.with_name("as it was").rename(folder)
+
+
+@pytest.mark.parametrize("end", [kill, lambda app: app.window.close()], ids=["kill", "quit"])
+def test_the_window_reopens_as_it_was_left(open_window, tmp_path, end):
+    first = open_window()
+    Image.fromarray(gravel(200).T).save(tmp_path / "mine.png")
+    beside = first.start(SMALL["fast"])
+    first.drop(tmp_path / "mine.png")
+    first.settle()
+    first.do("compare")
+    first.show("orientation")
+    first.set(first.window.tabs.pane.options, "pinwheels", True)
+    first.session.look(selection=(2, 3), probe_at=(0.25, 0.75))
+    first.window.timeline.slider.setValue(217)
+    first.workspace.set_layouts([{"name": "Figure 1"}])
+    listed = first.listed()
+    end(first)
+    (tmp_path / "mine.png").unlink()
+    second = open_window()
+    second.window.setup_tabs.setCurrentIndex(1)
+    assert (second.listed(), first.questions, second.notices) == (listed, [], [])
+    assert (second.session.view_state, second.session.count) == (first.session.view_state, 217)
+    assert_same_run(second.session.scene.run, first.session.scene.run)
+    assert (second.window.tabs.pane.view.key, len(second.canvas.panels)) == ("orientation", 2)
+    assert "mine.png" in [name for name, _ in second.window.shelf.items]
+    assert second.workspace.layouts == ({"name": "Figure 1"},)
+    second.do("undo")
+    second.settle()
+    assert second.session.run_id == beside
+
+
+def test_a_run_that_is_killed_in_training_goes_on_to_the_same_result(open_window, monkeypatch):
+    monkeypatch.setattr("vicon_app.workspace.keeper._STORE_SECONDS", (0, 0))
+    first = open_window()
+    first.stop_the_clock()
+    first.session.start(SMALL["sheet"])
+    first.catch_up()
+    first.pass_time(5)
+    first.session.keeper.tick()
+    first.wait(lambda: not first.workspace.unsaved)
+    assert load_project(first.workspace.folder).record(first.session.run_id).count == 300
+    kill(first)
+    second = open_window()
+    assert second.session.count >= 300
+    second.settle()
+    assert_same_run(second.session.scene.run, Simulation(SMALL["sheet"]).train().run)
+
+
+def test_a_sweep_that_was_cut_short_goes_on(open_window, tmp_path):
+    with Workspace(tmp_path / "state" / "workspace") as workspace:
+        sweep = StoredSweep.begin(workspace, SMALL["line"], {"neighbourhood": "3, 5, 7"}).train()
+        finished, *cut = (run.id for run in sweep.runs.values())
+        workspace.delete(*cut)
+        workspace.set_window({"sweep": sweep.record.id, "sweeping": True})
+    app = open_window()
+    app.settle()
+    runs = [run.id for run in app.window.sweeper.shown.runs.values()]
+    assert (len(runs), runs[0]) == (3, finished)
+
+
+def test_a_project_opens_on_another_computer(open_window, tmp_path):
+    first = open_window()
+    first.start(SMALL["line"])
+    first.start(SMALL["sheet"])
+    first.do("compare")
+    first.settle()
+    first.do("save", tmp_path / "paper")
+    first.window.close()
+    shutil.rmtree(first.workspace.folder)
+    second = open_window()
+    second.drop(tmp_path / "paper.viconproj")
+    second.settle()
+    assert_same_run(second.session.scene.run, first.session.scene.run)
+    assert list(second.session.compared) == list(first.session.compared)
+
+
+def test_a_full_disk_is_reported_and_retried_and_only_then_does_quitting_ask(app, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", full)
+        first = app.start(SMALL["sheet"])
+        app.start(SMALL["line"])
+        app.click_run(first)
+        assert app.session.count == 600
+        assert ["No space left" in notice.text for notice in app.notices] == [True]
+        assert "not saved" in app.window.windowTitle()
+        app.answers.append(Button.Cancel)
+        assert not app.window.close()
+    app.written()
+    assert "not saved" not in app.window.windowTitle()
+    assert_same_run(load_project(app.workspace.folder).load(first), app.session.scene.run)
+
+
+def test_a_damaged_run_says_so_and_can_be_trained_again(open_window):
+    first = open_window()
+    hurt = first.start(SMALL["sheet"])
+    first.window.close()
+    (first.workspace.folder / "runs" / hurt / "latest.vicon").write_text("x")
+    second = open_window()
+    assert "is damaged" in second.window.notices.text.text()
+    second.press_notice("Train It Again")
+    second.settle()
+    assert_same_run(second.session.scene.run, first.session.scene.run)
+
+
+def test_a_run_whose_model_is_missing_stays_listed_and_opens_once_it_is_there(app, monkeypatch):
+    other = app.start(SMALL["line"])
+    run = Simulation(SMALL["pca"]).train().run
+    needy = app.workspace.add(run, "mine")
+    app.workspace.store(
+        needy, type(run)(run.experiment.with_changes(plugin="my.py 01"), run.history, run.checkpoints)
+    )
+    with monkeypatch.context() as patch:
+        patch.delitem(MODELS, "pca")
+        app.click_run(needy)
+        assert "my.py" in app.window.notices.text.text()
+        assert (app.session.run_id, "mine" in app.listed()) == (other, True)
+    app.click_run(needy)
+    assert app.session.run_id == needy
+
+
+def test_a_second_window_says_so_and_its_work_joins_the_first_later(open_window):
+    first, second = open_window(), open_window()
+    assert "Another window" in second.window.notices.text.text()
+    ids = first.start(SMALL["line"]), second.start(SMALL["sheet"])
+    first.window.close()
+    third = open_window()
+    third.settle()
+    assert [run_id in third.workspace for run_id in ids] == [True, False]
+    for app in (second, third):
+        app.window.close()
+    last = open_window()
+    last.settle()
+    assert_same_run(last.workspace.load(ids[1]), second.session.scene.run)
+    assert not second.workspace.folder.exists()
+
+
+def test_waiting_autosaves_come_in_whole_and_go_only_once_they_are_safe(open_window, tmp_path, monkeypatch):
+    folder = tmp_path / "state" / "autosave" / "a1b2"
+    folder.mkdir(parents=True)
+    (folder / "0.vicon").write_text("damaged")
+    for path in VERSION_1:
+        shutil.copy(path, folder)
+    with monkeypatch.context() as patch:
+        patch.setattr("vicon_core.machine.free_memory", lambda: 0)
+        with Workspace(tmp_path / "state" / "workspace") as workspace:
+            notes = gather_strays(workspace)
+    assert (len(notes), len(list(folder.glob("*.vicon")))) == (len(VERSION_1) + 1,) * 2
+    app = open_window()
+    app.settle()
+    assert [file.name for file in folder.glob("*.vicon")] == ["0.vicon"]
+    kept = [record for record in app.workspace.runs if record.kept]
+    for record, path in zip(kept, VERSION_1, strict=True):
+        assert_same_run(app.workspace.load(record.id), load_run(path))
