@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         self.tabs = ViewTabs(session)
         self.comparison = ComparisonPanel(session, self.selection)
         self.timeline = Timeline(session)
-        self.exports = Exports(self, session, self.tabs)
+        self.exports = Exports(self, session, self.tabs, self.selection)
         self.status = StatusBar(session)
         self.restorer = Restorer(
             session, self.history, self.selection, self.sweeper, self.tabs, self.timeline

@@ -11,18 +11,25 @@ from vicon_core.export.methods import methods
 from vicon_core.export.numbers import save_arrays, save_plot_csv
 
 from ..dialogs import ask
+from ..dialogs.figures.compose import ComposeDialog
 from ..dialogs.figures.development import DevelopmentDialog
 from ..dialogs.figures.export import ExportDialog
 from ..dialogs.figures.preview import as_qimage
 from ..panels.view_tabs import ViewTabs
+from ..workspace.selection import Selection
 from ..workspace.session import Session
 from ..workspace.threads import Job
 from .menus import Command
 
 
 class Exports:
-    def __init__(self, window: QWidget, session: Session, tabs: ViewTabs) -> None:
-        self._window, self._session, self._tabs = window, session, tabs
+    """The commands that write figures and numbers, or put them on the clipboard."""
+
+    def __init__(self, window: QWidget, session: Session, tabs: ViewTabs, selection: Selection) -> None:
+        self._window = window
+        self._session = session
+        self._tabs = tabs
+        self._selection = selection
 
     def commands(self) -> list[Command]:
         """The commands that export and copy."""
@@ -31,6 +38,9 @@ class Exports:
                     self.figure, "Ctrl+E", "export-variant", short="Export"),
             Command("export_all", "export", "Export A&ll Views…", "Write every view of this run.",
                     lambda: self.figure(everything=True), "Ctrl+Shift+E"),
+            Command("compose", "export", "Co&mpose a Figure…",
+                    "Arrange views of any runs, moments and sweeps as one lettered figure.",
+                    self.compose, "Ctrl+Shift+F", "view-dashboard-outline", short="Compose"),
             Command("development", "export", "Export &Development…",
                     "Write this view through time, as a film, frames or a strip.",
                     self.development, icon="filmstrip"),
@@ -54,10 +64,18 @@ class Exports:
         return self._tabs.pane.view.key
 
     def figure(self, *, everything: bool = False) -> None:
+        """Offer to export this view, or every view."""
         if scene := self._session.scene:
             ExportDialog(self._window, self._session, list(scene.views) if everything else [self._key]).open()
 
+    def compose(self) -> None:
+        """Open the composer, with the selected runs and this view at hand."""
+        if self._session.scene:
+            self._session.keeper.store()
+            ComposeDialog(self._window, self._session, self._selection.ids, self._key).open()
+
     def development(self) -> None:
+        """Offer to export this view through time."""
         if self._session.scene:
             DevelopmentDialog(self._window, self._session, self._key).open()
 
@@ -74,6 +92,7 @@ class Exports:
         self._session.export(folder, work)
 
     def copy_figure(self) -> None:
+        """Put this view on the clipboard, as a picture."""
         if not self._session.scene:
             return
         draw, key = self._session.drawing(), self._key
@@ -90,16 +109,19 @@ class Exports:
         self._session.jobs.start("Copying", work, done)
 
     def copy_methods(self) -> None:
+        """Put a paragraph of methods on the clipboard."""
         if scene := self._session.scene:
             QApplication.clipboard().setText(methods(scene))
             self._session.status.emit("A paragraph of methods is on the clipboard.")
 
     def numbers(self) -> None:
+        """Write this view's numbers as CSV."""
         if self._session.scene:
             draw, key = self._session.drawing(), self._key
             self._write("Export the View's Numbers", key, "csv", lambda path: save_plot_csv(draw(key), path))
 
     def arrays(self) -> None:
+        """Write the learnt arrays as NPZ."""
         if scene := self._session.scene:
             self._write("Export the Arrays", "arrays", "npz", lambda path: save_arrays(scene, path))
 

@@ -26,7 +26,7 @@ MENUS = {
 _TOOLBAR = (
     ("play", "step", "further", "reset", "seed"),
     ("undo",),
-    ("open_images", "save", "export"),
+    ("open_images", "save", "export", "compose"),
     ("compare", "sweep", "present"),
 )
 

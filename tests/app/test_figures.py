@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from tests.support import SMALL
 from vicon_app.dialogs.ask import Button
-from vicon_core import save_figure
+from vicon_core import Composition, Experiment, ViewCell, save_figure
 from vicon_core.export import folder
 from vicon_core.plots import plot as plots
 from vicon_core.storage import load_experiment
@@ -74,3 +75,61 @@ def test_an_svg_shows_a_map_the_right_way_up(qapp, tmp_path):
     with QPainter(drawn) as painter:
         QSvgRenderer(str(tmp_path / "a.svg")).render(painter)
     assert [drawn.pixelColor(x, y).red() for y in (25, 75) for x in (25, 75)] == [0, 255, 255, 255]
+
+
+def titles(app, dialog):
+    app.settle()
+    return [f"{panel.letter} {panel.title}" for panel in dialog.preview.proof.plot.panels.values()]
+
+
+def test_a_figure_is_composed_rearranged_kept_and_exported(app, tmp_path):
+    ids = [app.start(SMALL["sheet"].with_changes(neighbourhood=width)) for width in (3, 5)]
+    app.window.selection.select(ids)
+    app.show("stripes")
+    app.do("compose")
+    dialog = app.dialog()
+    assert dialog.minimumSizeHint().width() < 900
+    assert dialog.minimumSizeHint().height() < 450
+    assert titles(app, dialog) == ["a neighbourhood 3", "b neighbourhood 5"]
+    app.select(dialog.adder.views, "A measure, against what differs")
+    dialog.adder.add_button.click()
+    assert titles(app, dialog)[2].endswith("against neighbourhood")
+
+    first, second, _ = (area.center().toPoint() for area in dialog.preview.areas().values())
+    app.qtbot.mousePress(dialog.preview, Qt.MouseButton.LeftButton, pos=second)
+    app.qtbot.mouseRelease(dialog.preview, Qt.MouseButton.LeftButton, pos=first)
+    assert titles(app, dialog)[:2] == ["a neighbourhood 5", "b neighbourhood 3"]
+    editor = dialog.arranger.editor
+    app.set(editor.form, "moment", 601)
+    assert "from 0 to 600" in editor.form.rows["moment"].problem.text()
+    app.set(editor.form, "moment", 200)
+    app.set(editor.options, "stripes", "binary")
+    dialog.arranger.tools["remove"].click()
+    dialog.tools["undo"].click()
+    assert titles(app, dialog)[0] == "a neighbourhood 5: 200 inputs"
+    (kept,) = Composition.kept_in(app.workspace)
+    assert (kept, kept.cells[0].options) == (dialog.figure, {"stripes": "binary"})
+
+    export(app, dialog, tmp_path / "a")
+    assert b"/MediaBox [ 0 0 510.2" in (tmp_path / "a.pdf").read_bytes()
+
+
+def test_a_panel_whose_run_is_gone_is_named_and_can_be_removed(app):
+    cells = [ViewCell(run=run, view="ocularity") for run in (app.start(SMALL["line"]), "0" * 12)]
+    app.workspace.set_layouts([Composition(cells=cells).model_dump(mode="json")])
+    app.do("compose")
+    dialog = app.dialog()
+    app.settle()
+    assert "Item 2 of the figure cannot be drawn" in dialog.preview.placeholder
+    dialog.arranger.choose([1])
+    dialog.arranger.tools["remove"].click()
+    assert len(titles(app, dialog)) == 1
+
+
+def test_an_exported_comparison_carries_each_experiment(app, tmp_path):
+    app.window.selection.select([app.start(SMALL["line"].with_changes(seed=seed)) for seed in (1, 2)])
+    app.settle()
+    app.do("export")
+    export(app, app.dialog(), tmp_path / "a.png")
+    with Image.open(tmp_path / "a.png") as image:
+        assert [Experiment.from_toml(text).seed for text in image.text.values()] == [1, 2]

@@ -1,7 +1,7 @@
 """Draws cells from the runs and sweeps that they name."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ..errors import ViconError
@@ -42,6 +42,8 @@ class Sources:
     def __init__(self, runs: Runs) -> None:
         self._runs = runs
         self._drawn: dict[str, Drawn] = {}
+        self._whole: dict[str, Experiment] = {}
+        """Each run that has been drawn, as trained up to its latest input."""
 
     def _scene(self, run: str, moment: int | None = None) -> Scene:
         if isinstance(self._runs, Project):
@@ -63,8 +65,9 @@ class Sources:
         scene = self._scene(run)
         return scene.experiment, scene.measures()
 
-    def names(self, experiments: Mapping[str, Experiment]) -> dict[str, str]:
-        """A name for each of these runs, by id: what the user called it, or else how it differs."""
+    def names(self, runs: Iterable[str]) -> dict[str, str]:
+        """A name for each of these drawn runs, by id: what the user called it, or else how it differs."""
+        experiments = {run: self._whole[run] for run in runs}
         names = distinguishing_names(list(experiments.values()))
         # If only one preset has several runs here, its title would just lengthen their names.
         titles = Counter(experiment.title for experiment in experiments.values())
@@ -105,6 +108,7 @@ class Sources:
                 raise ViconError(f"Its run has inputs from 0 to {count:,}, not {cell.moment:,}.")
             plots.append(replace(scene, state=state).plot(cell.view, **cell.options))
             experiments[run] = scene.experiment
+            self._whole[run] = scene.run.experiment.as_trained(scene.run.latest.count)
             moments.append(moment_phrase(scene.experiment))
         plot = compared(dict(zip(self.names(experiments).values(), plots, strict=True)))
         return Drawn(plot, experiments, moments[0] if len(set(moments)) == 1 else f"{count:,} inputs")

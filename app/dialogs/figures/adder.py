@@ -50,6 +50,7 @@ class Adder(QWidget):
         super().__init__()
         self._project, self._with_scene, self._state = project, with_scene, state
         self._wanted_view = view
+        self.adds_when_ready = False
         self._scene: Scene | None = None
         self.model = RunList(project, self)
         self.list = QListView(uniformItemSizes=True)
@@ -109,6 +110,9 @@ class Adder(QWidget):
                 self.views.addItem("A measure, against what differs", _MEASURE)
             self.views.setCurrentIndex(max(self.views.findData(self._wanted_view), 0))
             self._show_choices()
+            if self.adds_when_ready:
+                self.adds_when_ready = False
+                self._add()
 
         if runs:
             self._with_scene(runs[0], offer)

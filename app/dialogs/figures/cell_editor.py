@@ -19,6 +19,7 @@ from ...controls.layout import box
 from .adder import WithScene
 from .controls import labels_of, line_up, narrow_menu, show_if_empty
 from .moments import read_moments
+from .run_list import record_of
 
 
 class _When(Settings):
@@ -85,7 +86,7 @@ class CellEditor(QWidget):
             self._menu_rows.setRowVisible(menu, shown[key])
         self.options.setVisible(is_view)
         if isinstance(cell, SweepCell):
-            keys = {key: None for run in cell.runs for key in self._project.record(run).measures}
+            keys = {key: None for run in cell.runs for key in record_of(self._project, run).measures}
             _fill(
                 self.menus["measure"],
                 {"": "The main one", **{k: measure_label(k) for k in keys}},
@@ -125,7 +126,7 @@ class CellEditor(QWidget):
     def _set(self, key: str, value: Any) -> None:
         if key == "moment" and value.strip():
             runs = [run for cell in self._cells if isinstance(cell, ViewCell) for run in cell.runs]
-            value, *more = read_moments(value, min(self._project.record(run).count for run in runs))
+            value, *more = read_moments(value, min(record_of(self._project, run).count for run in runs))
             if more:
                 raise ViconError("Give one count of inputs. The Add tab takes several.")
         elif key == "moment":

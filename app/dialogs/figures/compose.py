@@ -14,7 +14,6 @@ from vicon_core.errors import ViconError
 from vicon_core.export.style import FigureStyle
 from vicon_core.plots.plot import Plot
 from vicon_core.views import Scene
-from vicon_core.workspace import Workspace
 
 from ...controls.forms import Form
 from ...controls.layout import box, scrolling
@@ -24,17 +23,17 @@ from .adder import Adder
 from .arranger import Arranger
 from .base import FigureDialog, FileFormat
 from .controls import labels_of, line_up, narrow_menu, scrolled, show_if_empty, tool
-from .preview import MakePlot, watched
+from .preview import MakePlot
+from .run_list import record_of
 
 _HINT = "Choose runs and a view on the left, and add them to the figure."
 
 
 class ComposeDialog(FigureDialog):
-    """It opens on the latest figure, ready to add this view of these runs."""
+    """It opens on the latest figure, ready to add this view of these runs. The first figure starts so."""
 
-    def __init__(
-        self, parent: QWidget, session: Session, workspace: Workspace, runs: Collection[str], view: str
-    ) -> None:
+    def __init__(self, parent: QWidget, session: Session, runs: Collection[str], view: str) -> None:
+        workspace = session.workspace
         figures = Composition.kept_in(workspace)
         super().__init__(parent, session, "Compose a Figure", FigureStyle())
         self._workspace, self._sources = workspace, Sources(workspace)
@@ -62,6 +61,9 @@ class ComposeDialog(FigureDialog):
         QShortcut(QKeySequence.StandardKey.Redo, self, self.tools["redo"].click)
         self.adder = Adder(workspace, self._with_scene, runs, view, session.view_state)
         self.adder.added.connect(self._add)
+        self.adder.adds_when_ready = not figures
+        if (scene := session.scene) and len(runs) == 1 and scene.snapshot.count < scene.run.latest.count:
+            self.adder.moments.setText(str(scene.snapshot.count))
         self.arranger = Arranger(workspace, self._with_scene)
         self.arranger.rearranged.connect(lambda cells, chosen: self._change(chosen, cells=cells))
         self.arranger.list.itemSelectionChanged.connect(self._show_chosen)
@@ -94,8 +96,9 @@ class ComposeDialog(FigureDialog):
         return self.figures[self._number]
 
     def _with_scene(self, run: str, then: Callable[[Scene], object]) -> None:
-        opened = watched(lambda: self._workspace.scene(run))
-        self.session.jobs.start("", opened, lambda scene: isValid(self) and then(scene))
+        self.session.jobs.start(
+            "", lambda _: self._workspace.scene(run), lambda scene: isValid(self) and then(scene)
+        )
 
     # Changes
 
@@ -181,7 +184,7 @@ class ComposeDialog(FigureDialog):
                 )
                 labels.append(f"{letters}   {first.title}{'' if first is last else ', …'}".strip())
             else:
-                labels.append(f"{number + 1}   {self._workspace.record(cell.runs[0]).name}")
+                labels.append(f"{number + 1}   {record_of(self._workspace, cell.runs[0]).name}")
         self.arranger.show_labels(labels)
         self._show_chosen()
 
@@ -204,7 +207,7 @@ class ComposeDialog(FigureDialog):
     def export(self) -> None:
         figure, sources = self.figure, self._sources
         if path := ask.file_to_save(self, "Export the Figure", figure.name, self._format.format):
-            self.session.export(path, watched(lambda: figure.save(path, sources)))
+            self.session.export(path, lambda _: figure.save(path, sources))
 
 
 def _blank(others: Sequence[Composition]) -> Composition:

@@ -11,10 +11,11 @@ from vicon_core.parameters import Settings, parameter
 from vicon_core.plots.plot import Plot
 
 from ...workspace.session import Session
+from ...workspace.threads import Job
 from .. import ask
 from .base import FileFormat, ViewDialog
 from .moments import read_moments
-from .preview import MakePlot, watched
+from .preview import MakePlot
 
 _MOST_MOMENTS = 24
 _SUFFIXES = {"MP4 film": "mp4", "animated GIF": "gif", "numbered frames": "png"}
@@ -95,7 +96,7 @@ class DevelopmentDialog(ViewDialog):
         ):
             return
 
-        def work() -> None:
+        def work(_: Job) -> None:
             from vicon_core.export.figure import save_figure
 
             made = Development.of(scene, key, counts).changed(limits.applied)
@@ -104,5 +105,5 @@ class DevelopmentDialog(ViewDialog):
             else:
                 {"mp4": made.save_mp4, "gif": made.save_gif, "png": made.save_frames}[suffix](path, style)
 
-        self.session.export(path, watched(work))
+        self.session.export(path, work)
         self.accept()

@@ -26,7 +26,8 @@ class ExportDialog(ViewDialog):
         self.list = QListWidget()
         describe(self.list, "Views to export", "Tick the views to export.")
         super().__init__(parent, session, "Export Figures", FigureStyle(), FileFormat(), self.list)
-        self._draw, self._views = session.drawing(), list(self.scene.views.values())
+        self._draw, self._comparing = session.drawing(), session.comparing()
+        self._views = list(self.scene.views.values())
         for view in self._views:
             ticked = Qt.CheckState.Checked if view.key in keys else Qt.CheckState.Unchecked
             QListWidgetItem(view.title, self.list).setCheckState(ticked)
@@ -60,7 +61,7 @@ class ExportDialog(ViewDialog):
 
     def export(self) -> None:
         keys, suffix, draw = self._ticked(), self.choices.format, self._draw
-        experiment = self.scene.experiment
+        experiment, comparing = self.scene.experiment, self._comparing
         style, limits = dict(self.figure_style), self.limits
         if len(keys) == 1:
             place = ask.file_to_save(self, "Export the Figure", f"{experiment.preset_name} {keys[0]}", suffix)
@@ -74,11 +75,14 @@ class ExportDialog(ViewDialog):
         def work(job: Job) -> None:
             from vicon_core.export.figure import save_figure
 
-            refusals = []
+            refusals, compared = [], comparing().scenes if comparing else {}
             for number, (path, key) in enumerate(zip(paths, keys, strict=True)):
                 job.progress(number / len(paths))
+                shown = {name: scene.experiment for name, scene in compared.items() if key in scene.views}
                 try:
-                    save_figure(limits.applied(draw(key)), path, experiment, **style)
+                    save_figure(
+                        limits.applied(draw(key)), path, shown if len(shown) > 1 else experiment, **style
+                    )
                 except ViconError as error:
                     refusals.append(f"{path.name} was not written. {error}")
             if refusals:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from PIL import Image
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
@@ -13,7 +12,6 @@ from shiboken6 import isValid
 from vicon_core.errors import ViconError
 from vicon_core.export.style import FigureStyle, TooSmall
 from vicon_core.plots.plot import Plot
-from vicon_core.progress import watching
 
 from ...workspace.threads import Job, Jobs
 
@@ -21,16 +19,6 @@ MakePlot = Callable[[], Plot]
 """It is called off the GUI thread."""
 _MARGIN = 12
 _SETTLE_MILLISECONDS = 120
-
-
-def watched(work: Callable[[], Any]) -> Callable[[Job], Any]:
-    """The work as a job, which shows its progress and can be cancelled."""
-
-    def as_job(job: Job) -> Any:
-        with watching(lambda task, share: job.progress(share)):
-            return work()
-
-    return as_job
 
 
 def as_qimage(raster: Image.Image) -> QImage:
@@ -104,7 +92,7 @@ class Preview(QWidget):
 
         def work(job: Job) -> Proof | ViconError:
             try:
-                plot = watched(make)(job)
+                plot = make()
                 job.progress()
                 return _prove(plot, style, room)
             except ViconError as error:

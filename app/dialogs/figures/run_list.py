@@ -1,10 +1,12 @@
 """The workspace's runs and sweeps, as a list to choose from."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QIcon, QPixmap
 
+from vicon_core.errors import ViconError
 from vicon_core.workspace import Project, RunRecord
 
 from ...controls.theme import icon
@@ -15,10 +17,19 @@ def _two_lines(record: RunRecord) -> str:
     return f"{record.name}\n{', '.join([*about, f'{record.count:,} inputs'])}"
 
 
+def record_of(project: Project, run: str) -> RunRecord:
+    """A run's record; or a bare one if its files are gone, so that its panels can still be removed."""
+    try:
+        return project.record(run)
+    except ViconError:
+        return RunRecord(run, "A missing run")
+
+
 def thumbnail(project: Project, run: str) -> QIcon:
     """A run's main map, or a blank if it has none yet."""
     picture = QPixmap()
-    picture.loadFromData(project.thumbnail(run))
+    with suppress(ViconError):
+        picture.loadFromData(project.thumbnail(run))
     return QIcon(picture)
 
 
