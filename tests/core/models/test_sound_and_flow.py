@@ -45,9 +45,9 @@ def test_the_waveforms_are_drawn_and_saved_in_order_of_frequency(trained):
     assert (np.diff(waveforms.tiles(filters, RATE).frequency) >= 0).all()
     np.testing.assert_allclose(filters @ basis.T, np.eye(112), atol=0.01)
     drawn = Scene.of(simulation).plot("fields").panels["fields"].layers["drawing"]
-    x, y = (part.reshape(112, -1)[11, :-1] for part in (drawn.x, drawn.y))
+    x, y = drawn.segments.reshape(112, -1, 2, 2)[11, :, 0].T
     assert (round(y.mean()), round(x.mean())) == (1, 3)
-    assert np.corrcoef(-y, filters[11])[0, 1] > 0.999
+    assert np.corrcoef(-y, filters[11, :-1])[0, 1] > 0.999
 
 
 def test_the_probe_hears_what_the_spectrogram_shows(tmp_path):

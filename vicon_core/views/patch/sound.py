@@ -19,10 +19,11 @@ _TOP_KHZ = RATE / 2000
 _QUIETEST_DECIBELS = -70
 
 
-def _strokes(x: np.ndarray, y: np.ndarray, colour: str = "blue") -> Curve:
-    """One curve that draws each row as a line of its own."""
-    x, y = (np.pad(part, [(0, 0), (0, 1)], constant_values=np.nan).ravel() for part in (x, y))
-    return Curve(x, y, colour=colour)
+def _strokes(x: np.ndarray, y: np.ndarray, colour: str = "blue", width: float = 0.7) -> Outline:
+    """Each row as a thin line of its own."""
+    points = np.stack([x, y], axis=-1)
+    segments = np.stack([points[:, :-1], points[:, 1:]], axis=2).reshape(-1, 2, 2)
+    return Outline(segments, colour=colour, width=width)
 
 
 def _wave(samples: np.ndarray, label: str = "", colour: str = "blue") -> Curve:
@@ -56,7 +57,7 @@ def tiling(scene: Scene) -> Plot:
     layers = {"units": _strokes(x, y)}
     if scene.has_selection:
         chosen = [code.number(scene.selection())]
-        layers["selection"] = _strokes(x[chosen], y[chosen], "red")
+        layers["selection"] = _strokes(x[chosen], y[chosen], "red", 2)
     spreads = {
         "control": Points(control.frequency / 1000, control.bandwidth / 1000, "principal components", "grey"),
         "units": Points(tiles.frequency / 1000, tiles.bandwidth / 1000, name),
