@@ -22,6 +22,9 @@ ORIENTATION = (
     "tuning_width",
 )
 CODES = ("kurtosis", "reconstruction_error", "gabor_fit", "gabor_width")
+SOUND = ("filter_duration", "filter_duration_pca", "filter_bandwidth", "filter_bandwidth_pca")
+FLOW = ("flow_extent", "flow_extent_pca", "flow_coherence", "flow_coherence_pca")
+SPARSENESS = ("kurtosis", "kurtosis_pca")
 TOPOGRAPHY = (
     "neighbour_difference",
     "frequency_correlation",
@@ -59,6 +62,8 @@ def main() -> None:
     report(["orientation-map", "orientation-large", "two-eyes-orientation"], ORIENTATION, 3)
     report(["pca", "sparse-coding", "infomax", "topographic-ica", "colour", "binocular", "motion"], CODES, 3)
     report(["topographic-ica", "topographic-ica-large"], TOPOGRAPHY, 3)
+    report(["sound-birds", "sound-fire", "sound"], SOUND + SPARSENESS, 3)
+    report(["optic-flow"], FLOW + SPARSENESS, 3)
 
 
 if __name__ == "__main__":

@@ -47,4 +47,6 @@ def _as_in_version_1(table: dict[str, Any]) -> dict[str, Any]:
     if table["model"].get("kind") in _PATCH_MODELS:
         return {"align": False, "clip_outliers": False}
     periodic = any(part.get("edges") == "periodic" for part in [table["model"], *table.get("stages", [])])
-    return {"join_retina": False} if periodic and table.get("images") else {}
+    if not table.get("images"):
+        return {}
+    return {"clip_outliers": False} | ({"join_retina": False} if periodic else {})

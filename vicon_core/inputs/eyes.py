@@ -16,6 +16,12 @@ def image_scale(default: float | str) -> Any:
     return parameter(default, "Scale", help, group="Images")
 
 
+def clip_outliers() -> Any:
+    """Declares the parameter `clip_outliers`."""
+    help = "Clip the rare pixels, such as hot ones, that lie far outside the rest of their image's range."
+    return parameter(True, "Clip outliers", help, group="Images")
+
+
 class EyeSettings(Settings):
     """How many eyes there are, and how they are reared."""
 
@@ -81,6 +87,7 @@ class RetinaSettings(EyeSettings):
         "Give every input about the same contrast, so that faint parts of an image count too.",
         group="Images",
     )
+    clip_outliers: bool = clip_outliers()
 
     @model_validator(mode="before")
     @classmethod
@@ -130,7 +137,8 @@ class RetinaSettings(EyeSettings):
     def idle(self, image_count: int) -> set[str]:
         """The parameters that have no effect, as the others stand."""
         idle = {"eye_correlation"} if self.sources == 1 else set()
-        return idle if image_count else idle | {"image_scale", "rotate", "equalise", "left_blur", "rearing"}
+        for_images = {"image_scale", "rotate", "equalise", "clip_outliers", "left_blur", "rearing"}
+        return idle if image_count else idle | for_images
 
     def retina_methods(self) -> str:
         """The rearing and preprocessing, in sentences for a paper."""

@@ -31,7 +31,9 @@ class Retina(Scenery):
     """A run's images, as one retina on which the eyes' pixels interleave."""
 
     def __init__(self, settings: RetinaSettings, images: Sequence[Picture], seed: int) -> None:
-        super().__init__(images, settings.image_scale, size_needed(settings), settings.rotate)
+        super().__init__(
+            images, settings.image_scale, size_needed(settings), settings.rotate, settings.clip_outliers
+        )
         self.seed = seed
         self.featureless = not images
 

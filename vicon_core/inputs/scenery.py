@@ -22,11 +22,20 @@ class Scenery:
     """A run's images, scaled and ready to be drawn from. Each must come to at least the size `needed`."""
 
     def __init__(
-        self, images: Sequence[Picture], asked_scale: float | str, needed: Pair, rotate: bool
+        self,
+        images: Sequence[Picture],
+        asked_scale: float | str,
+        needed: Pair,
+        rotate: bool,
+        clip: bool = False,
     ) -> None:
         self.scales: list[float] = []
+        self.clipped: list[int] = []
+        """The number of outlying pixels that were clipped in each image."""
         planes = []
         for picture in tracked(images, "Measuring the images"):
+            picture, outliers = picture.clipped() if clip else (picture, 0)
+            self.clipped.append(outliers)
             planes.append(picture.brightness())
             self.scales.append(choose_scale(picture, planes[-1], asked_scale, needed))
         # Enlarging beforehand is smoother and quicker to draw from, while it fits.

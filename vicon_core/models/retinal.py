@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ from pydantic import model_validator
 
 from ..errors import ViconError
 from ..inputs.eyes import RetinaSettings
+from ..inputs.flaws import clipping_methods
 from ..inputs.picture import Picture
 from ..inputs.probing import Footprints, Place, probe_pixels
 from ..parameters import Pair, Size, as_text, parameter
@@ -25,6 +26,11 @@ if TYPE_CHECKING:
 WIDEST = 255
 _STIMULUS_CONTRAST = 0.3
 _LEAST_ORIENTED_FIELD = 5
+
+
+@lru_cache(maxsize=2)
+def _without_outliers(picture: Picture) -> Picture:
+    return picture.clipped()[0]
 
 
 class RetinalSettings(RetinaSettings, SheetSettings):
@@ -144,11 +150,13 @@ class RetinalModel(Model[OwnSettings]):
         )
 
     def input_methods(self, count: int) -> str:
-        return self._trained_on_images(count, self.retina.scales, self.settings.image_scale)
+        trained = self._trained_on_images(count, self.retina.scales, self.settings.image_scale)
+        return f"{trained} {clipping_methods(self.retina.clipped)}".strip()
 
     def _see_picture(
         self, arrays: Arrays, picture: Picture, places: Sequence[Place], contrasts: np.ndarray
     ) -> np.ndarray:
-        views = np.stack([probe_pixels(picture, self.footprint(picture), place) for place in places])
+        seen = _without_outliers(picture) if self.settings.clip_outliers else picture
+        views = np.stack([probe_pixels(seen, self.footprint(picture), place) for place in places])
         means = views.mean((1, 2), keepdims=True)
         return self.see(arrays, np.maximum(means + contrasts[:, None, None] * (views - means), 0))

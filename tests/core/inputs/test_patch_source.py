@@ -7,6 +7,7 @@ import pytest
 import tifffile
 
 from tests.scenes import film, pair, scene
+from tests.support import SMALL
 from vicon_core import Experiment, Simulation, load_images, load_run, progress, save_run
 from vicon_core.analysis import planes
 from vicon_core.inputs.patches import PatchSource
@@ -151,3 +152,19 @@ def test_a_version_1_experiment_takes_its_images_as_they_come():
     pictures = iter(experiment.images)
     settings = Experiment.from_toml(text, lambda *_: [next(pictures)]).model
     assert (settings.in_order, settings.align, settings.clip_outliers) == (True, False, False)
+
+
+def test_a_retina_is_not_blinded_by_hot_pixels_either():
+    clean = scene(14) * np.float32(4)
+    hot = clean.copy()
+    hot[[10, 30, 80], [100, 20, 50]] = 65535
+
+    def trained_on(image, **changes):
+        return Simulation(SMALL["fast"].with_images(image, image_scale=1, equalise=False, **changes)).train()
+
+    def likeness(simulation):
+        return np.corrcoef(simulation.arrays()["references"].ravel(), expected.ravel())[0, 1]
+
+    expected, clipped = trained_on(clean).arrays()["references"], trained_on(hot)
+    assert likeness(clipped) > 0.98 > likeness(trained_on(hot, clip_outliers=False))
+    assert "were clipped" in clipped.model.input_methods(600)

@@ -9,7 +9,7 @@ from pydantic import model_validator
 
 from ...errors import ViconError
 from ...inputs.cutting import PatchRecipe, Planes
-from ...inputs.eyes import image_scale
+from ...inputs.eyes import clip_outliers, image_scale
 from ...inputs.picture import Picture
 from ...inputs.recording import Recording
 from ...inputs.segments import occupied_share
@@ -116,12 +116,7 @@ class PatchSettings(ModelSettings):
         "scale then fits the disparity or motion to the patch. Off, the images are taken just as they come.",
         group="Planes",
     )
-    clip_outliers: bool = parameter(
-        True,
-        "Clip outliers",
-        "Clip the rare pixels, such as hot ones, that lie far outside the rest of their image's range.",
-        group="Images",
-    )
+    clip_outliers: bool = clip_outliers()
 
     @model_validator(mode="after")
     def _check_sizes(self) -> Self:
