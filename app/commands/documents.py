@@ -14,8 +14,11 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QWidget
 
 from vicon_core.atomic import write_text
 from vicon_core.errors import ViconError
+from vicon_core.experiment import Experiment
+from vicon_core.export.sound import has_sound
 from vicon_core.inputs.bundled import NOISE_LENGTHS, bundled
 from vicon_core.inputs.picture import Picture
+from vicon_core.inputs.sounds import SOUND_SUFFIXES, as_sounds, is_sound
 from vicon_core.progress import tracked
 from vicon_core.storage import load_experiment, save_run
 from vicon_core.workspace import PROJECT_SUFFIX, Project, load_project
@@ -56,10 +59,12 @@ class Documents(QObject):
                     self.open, "Ctrl+O", "folder-open-outline"),
             Command("restore", "open", "Restore Experiment from &PNG…",
                     "Run again the experiment that an exported figure came from.", self.restore_from_png),
-            Command("open_images", "images", "Open &Images…", "Train on your own images.",
+            Command("open_images", "images", "Open &Images…", "Train on your own images or films.",
                     self.open_images, "Ctrl+I", "image-plus-outline", short="Open Images"),
             Command("open_folder", "images", "Open a &Folder of Images…",
                     "List a folder's images, to choose from.", self.open_folder, "Ctrl+Shift+I"),
+            Command("open_sounds", "images", "Open So&unds…", "Learn a code for your own recordings.",
+                    self.open_sounds),
             Command("noise", "images", "Make Correlated &Noise…", "Train on noise of a chosen grain.",
                     self.make_noise),
             Command("save", "save", "&Save Project…",
@@ -78,13 +83,15 @@ class Documents(QObject):
         kinds = defaultdict[str, list[Path]](list)
         for path in paths:
             suffix = path.suffix.lower()
-            kinds[suffix if suffix in _DOCUMENTS else ""].append(path)
+            kinds[suffix if suffix in _DOCUMENTS else "sound" if is_sound(path) else ""].append(path)
         for path in kinds[PROJECT_SUFFIX]:
             self._open_project(path)
         for path in kinds[".toml"]:
             self._open_experiment(path)
         if kinds[".vicon"]:
             self._open_runs(kinds[".vicon"])
+        if kinds["sound"]:
+            self._learn_sounds(kinds["sound"])
         if kinds[""]:
             self._shelf.open(kinds[""])
 
@@ -96,7 +103,27 @@ class Documents(QObject):
     def open_images(self) -> None:
         from vicon_core.inputs.formats import SUFFIXES
 
-        self.open_paths(ask.files_to_open(self._window, "Open Images", "Images", SUFFIXES))
+        self.open_paths(ask.files_to_open(self._window, "Open Images", "Images and films", SUFFIXES))
+
+    def open_sounds(self) -> None:
+        """Ask for recordings."""
+        if paths := ask.files_to_open(self._window, "Open Sounds", "Sounds", SOUND_SUFFIXES):
+            self._learn_sounds(paths)
+
+    def _learn_sounds(self, paths: Sequence[Path]) -> None:
+        """With the present model if it is learning from sound, and otherwise with the preset's."""
+        session = self._session
+        start = session.afresh() if session.scene and has_sound(session.scene) else Experiment.preset("sound")
+        notes: list[str] = []
+
+        def done(experiment: Experiment) -> None:
+            session.start(experiment)
+            if notes:
+                session.notice.emit(notes_notice(notes, is_problem=False))
+
+        session.jobs.start(
+            "Opening sounds", lambda _: start.with_sounds(as_sounds(paths, notes.append)), done
+        )
 
     def open_folder(self) -> None:
         if folder := ask.folder(self._window, "Open a Folder of Images"):

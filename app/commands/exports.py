@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from vicon_core.export.folder import paper_figure_paths, save_paper_figures
 from vicon_core.export.methods import methods
 from vicon_core.export.numbers import save_arrays, save_plot_csv
+from vicon_core.export.sound import has_sound, save_sound
 
 from ..dialogs import ask
 from ..dialogs.figures.compose import ComposeDialog
@@ -48,6 +49,9 @@ class Exports:
                     self.numbers),
             Command("arrays", "export", "Export Arrays as NP&Z…", "Write the learnt arrays, for NumPy.",
                     self.arrays),
+            Command("sound", "export", "Export Reconstruction as &WAV…",
+                    "Write the sound as the code rebuilds it, from the share kept in Encode and decode.",
+                    self.sound, enabled=lambda: self._session.scene and has_sound(self._session.scene)),
             Command("paper", "export", "Export the Paper's Twelve &Figures…",
                     "Train the VICON paper's networks, and write its figures to a folder.",
                     self.paper_figures),
@@ -124,6 +128,13 @@ class Exports:
         """Write the learnt arrays as NPZ."""
         if scene := self._session.scene:
             self._write("Export the Arrays", "arrays", "npz", lambda path: save_arrays(scene, path))
+
+    def sound(self) -> None:
+        """Write the sound as the code rebuilds it."""
+        if scene := self._session.scene:
+            self._write(
+                "Export the Reconstruction", "reconstruction", "wav", lambda path: save_sound(scene, path)
+            )
 
     def _write(self, title: str, name: str, suffix: str, write: Callable[[Path], None]) -> None:
         if path := ask.file_to_save(self._window, title, name, suffix):

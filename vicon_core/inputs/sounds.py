@@ -30,6 +30,12 @@ _QUIETEST = 8e-5
 _UNSTATED_WAV_SIZE = 0x7FFF0000
 
 
+def is_sound(path: Path) -> bool:
+    """Whether this is named as a sound file, or is a folder of which most files are."""
+    files = [file for file in path.glob("*.*") if file.name[0] != "."] if path.is_dir() else [path]
+    return 2 * sum(file.suffix.lower()[1:] in SOUND_SUFFIXES for file in files) > len(files)
+
+
 def as_sounds(sounds: SoundSource | Iterable[SoundSource], note: Report = warn) -> tuple[Recording, ...]:
     """The recordings of one or more files, folders or bundled names."""
     recordings: list[Recording] = []
