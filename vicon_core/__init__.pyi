@@ -5,6 +5,7 @@ from .experiment import Experiment
 from .export.figure import save_figure
 from .export.sound import save_sound
 from .inputs.files import load_images
+from .measured_maps import open_map
 from .models.base import Arrays, State
 from .models.simple import SimpleModel, Step, VisualModel
 from .models.vicon.equations import Equations
@@ -44,6 +45,7 @@ __all__ = [
     "load_plugin",
     "load_project",
     "load_run",
+    "open_map",
     "parameter",
     "register",
     "save_figure",

@@ -60,10 +60,28 @@ def _sweep(command: ArgumentParser) -> None:
 
 def _compare(command: ArgumentParser) -> None:
     """Show runs side by side, and write a table of how they differ."""
-    command.add_argument("sources", nargs="+", metavar="PRESET|FILE", help="each as for run")
+    command.add_argument(
+        "sources", nargs="+", metavar="PRESET|FILE", help="each as for run, or a measured map"
+    )
     command.add_argument("--view", help="the view to draw, in place of the main map")
     _add_changes(command)
     _add_plugins(command)
+    _add_output(command)
+
+
+def _measure(command: ArgumentParser) -> None:
+    """Open a map that was measured in an animal, and write its views and measures."""
+    command.add_argument("file", type=Path, metavar="FILE", help="a .mat, .npy, .npz, TIFF, PNG or JPEG")
+    command.add_argument("--as", dest="kind", choices=["orientation", "eyes"], help="what it is a map of")
+    command.add_argument("--mask", type=Path, metavar="FILE", help="light or true within the map")
+    command.add_argument("--pixel-size", metavar="MM", help="a pixel's width, in millimetres")
+    command.add_argument(
+        "--form",
+        help="what the values are, if that is not worked out rightly: degrees, radians, levels, complex, "
+        "directions, orientations, hue or shades",
+    )
+    command.add_argument("--variable", metavar="NAME", help="which of the file's arrays is the map")
+    _add_repeatable(command, "--set", "KEY=VALUE", "high_pass or low_pass, in pixels")
     _add_output(command)
 
 
@@ -83,6 +101,7 @@ _COMMANDS = {
     "run": _run,
     "sweep": _sweep,
     "compare": _compare,
+    "measure": _measure,
     "check": _check,
     "figures": _figures,
 }

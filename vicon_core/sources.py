@@ -1,12 +1,17 @@
-"""Opens whatever a user may name as a run: a preset, an experiment, a saved run or a project."""
+"""Opens whatever a user may name as a run: a preset, an experiment, a run, a project or a measured map."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .experiment import Experiment, preset_names
+from .errors import ViconError
+from .experiment import PNG_KEY, Experiment, preset_names
+from .inputs.files import decoding
+from .inputs.maps import AmbiguousMapError
 from .inputs.picture import Picture
+from .measured_maps import open_map
 from .run import Run
+from .simulation import Simulation
 from .storage import RUN_NAME, load_experiment, load_run
 
 
@@ -35,6 +40,30 @@ def open_source(source: str | Path, images: Sequence[Picture] = ()) -> list[Open
         return [Opened(project.load(record.id), record.given_name) for record in chosen]
     if path.suffix.lower() == ".vicon":
         return [Opened(load_run(path))]
+    if path.is_file() and _may_be_map(path):
+        return [Opened(_measured(path))]
     if path.suffix or path.is_file():
         return [Opened(load_experiment(path, known=lambda _: images))]
     return [Opened(Experiment.preset(str(source)))]  # It refuses the name, and suggests the nearest.
+
+
+def _may_be_map(path: Path) -> bool:
+    """Whether a file is a picture or an array, but not a figure that carries its experiment."""
+    from PIL import Image
+
+    from .inputs.formats import SUFFIXES
+
+    if path.suffix.lower() != ".png":
+        return path.suffix.lower()[1:] in SUFFIXES
+    with decoding(path), Image.open(path) as picture:
+        return PNG_KEY not in picture.info
+
+
+def _measured(path: Path) -> Run:
+    try:
+        return Simulation(open_map(path)).run
+    except AmbiguousMapError as error:
+        way_out = "Open it with vicon measure or open_map first, where you can say which."
+        raise ViconError(f"{error.question} {way_out}") from None
+    except ViconError as error:
+        raise ViconError(f"{path.name} carries no experiment, and is no measured map. {error}") from None

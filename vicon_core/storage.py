@@ -156,9 +156,10 @@ def load_experiment(path: str | Path, known: Callable[[str], Iterable[Picture]] 
 
     def find_recordings(name: str, digest: str, read: ReadRecordings) -> Sequence[Recording]:
         beside = path.parent / Path(name.replace("\\", "/")).expanduser()
-        found = [*(read(beside) if beside.exists() else [] if digest else read(name))]
-        if digest and (path.parent / RUN_NAME).is_file():
-            found += load_run(path.parent / RUN_NAME).experiment.recordings
+        has_run = digest and (path.parent / RUN_NAME).is_file()
+        found = load_run(path.parent / RUN_NAME).experiment.recordings if has_run else ()
+        if digest not in [each.digest for each in found]:
+            found = tuple(read(beside) if beside.exists() else [] if digest else read(name))
         wanted = [each for each in found if each.digest == digest][:1] if digest else found
         if not wanted:
             raise ViconError(f"It needs the recording {name}, as it was before. Put that beside it.")

@@ -29,7 +29,7 @@ MEASURES = {
     ),
     "wavelength": Measure(
         "The stripes' period: by wavelets on a sheet, and from the spectrum's peak on a line. "
-        "Left out if there are no stripes.",
+        "Left out if there are no stripes. For a measured map it is in pixels.",
         unit="neurons",
         headline=True,
     ),
@@ -82,7 +82,8 @@ MEASURES = {
         "alike; 0.61 in the macaque."
     ),
     "column_spacing": Measure(
-        "The period of the orientation map, by wavelets. Left out for a small, rough or unselective map.",
+        "The period of the orientation map, by wavelets. Left out for a small, rough or unselective map. "
+        "For a measured map it is in pixels.",
         unit="neurons",
     ),
     "pinwheel_density": Measure(

@@ -49,14 +49,15 @@ class Layout:
             return self._known_doubt
         if np.isnan(self.ring.wavelength):
             return "the map is flat"
-        if self._periods_across < LEAST_PERIODS:
+        if self.periods_across < LEAST_PERIODS:
             return f"the map is under {LEAST_PERIODS:g} periods across"
         if self.ring.wavelength < LEAST_SPACING or self.ring.prominence < LEAST_PROMINENCE:
             return "the pattern has no clear period"
         return ""
 
     @property
-    def _periods_across(self) -> float:
+    def periods_across(self) -> float:
+        """How many of the ring's wavelengths fit across the map."""
         extent = max(self.sheet.shape) if is_strip(self.sheet) else self.sheet.area**0.5
         return extent / self.ring.wavelength
 
@@ -66,7 +67,7 @@ class Layout:
 
     @cached_property
     def local_spacing(self) -> np.ndarray:
-        """The period on a coarse grid over the sheet, in samples; NaN outside."""
+        """The period from place to place, in samples; NaN outside."""
         return local_spacing(self.sheet, self.ring.wavelength)
 
     @cached_property
@@ -86,8 +87,9 @@ class OrientationLayout(Layout):
     """Columns and pinwheels, from a map of selectivity · exp(2iθ)."""
 
     @property
-    def _periods_across(self) -> float:
-        return min(super()._periods_across, min(self.sheet.shape) / self.ring.wavelength)
+    def periods_across(self) -> float:
+        """Pinwheels need room both ways."""
+        return min(super().periods_across, min(self.sheet.shape) / self.ring.wavelength)
 
     @cached_property
     def plateau(self) -> Plateau:

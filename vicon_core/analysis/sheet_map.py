@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.polynomial.polynomial import polygrid2d, polyvander2d
 
 _FERMI_SOFTNESS = 0.05
 
@@ -87,6 +88,14 @@ class SheetMap:
     def high_passed(self, wavelength: float) -> Self:
         """Without the trends that are broader than a wavelength."""
         return replace(self, values=self.values - self.low_passed(wavelength).values)
+
+    def levelled(self) -> Self:
+        """Without the slope and the bowl that uneven light gives: a surface quadratic along each axis."""
+        down, right = (np.linspace(-1, 1, side, dtype=np.float32) for side in self.shape)
+        rows, columns = np.argwhere(self.inside)[:: 1 + self.area // 10_000].T
+        design = polyvander2d(down[rows], right[columns], (2, 2))
+        fit = np.linalg.lstsq(design, self.values[rows, columns])[0].reshape(3, 3)
+        return self.of(self.values - polygrid2d(down, right, fit), self.inside, self.wraps)
 
     def blurred(self, values: np.ndarray, sigma: float) -> np.ndarray:
         """Any array of this map's shape, smoothed by a Gaussian. Places outside count as zero."""

@@ -38,6 +38,11 @@ class Ring:
     prominence: float
     """The mean power in and near the ring, over the mean at all: 1 for white noise."""
 
+    def relative(self, curve: np.ndarray) -> np.ndarray:
+        """A curve over the frequencies, scaled to peak at 1 about the ring. A slow trend may stand higher."""
+        near = curve[self.frequencies * self.wavelength >= 1 / HIGH_PASS]
+        return curve / (near.max(initial=0) or 1)
+
 
 def is_strip(sheet: SheetMap) -> bool:
     """Whether a map is so narrow that it is measured along its length alone."""
@@ -114,12 +119,14 @@ def _half_height(frequency: np.ndarray, power: np.ndarray, peak: int) -> tuple[f
 
 
 def local_spacing(sheet: SheetMap, guess: float) -> np.ndarray:
-    """The period on a coarse grid that spans the sheet (Kaschube et al. 2010); NaN outside or where blank.
+    """The period at each place, by the method of Kaschube et al. (2010); NaN outside, or where blank.
 
     At each place it is the wavelength of the Morlet wavelets that respond most, averaged over their
-    directions. Wavelengths from 0.6 to 1.7 times the guess are tried.
+    directions. Wavelengths from 0.6 to 1.7 times the guess are tried. A finely sampled map gets a coarser
+    grid.
     """
     from scipy.fft import fft2, ifft2, next_fast_len
+    from scipy.ndimage import map_coordinates
 
     sheet, block = sheet.reduced(guess, 8)
     guess /= block
@@ -147,12 +154,16 @@ def local_spacing(sheet: SheetMap, guess: float) -> np.ndarray:
         # With √σ, a wave excites the wavelet of its own length most. The usual σ reads 1% too long.
         responses.append(np.log(response * np.sqrt(sigma / (overlap + 1e-6)) + 1e-20))
 
-    rows, columns = (np.arange(points) * side // points for points, side in zip(grid, shape, strict=True))
-    rows, columns = rows[rows < sheet.shape[0]], columns[columns < sheet.shape[1]]
-    curves = np.stack(responses)[:, : len(rows), : len(columns)]
-    spacing = block * guess * _SCALES[0] * (_SCALES[1] / _SCALES[0]) ** _peak_position(curves)
-    strength = np.exp(curves.max(0)) * sheet.inside[np.ix_(rows, columns)]
-    return np.where(strength > _FAINT * strength.max(), spacing, np.nan)
+    curves = np.stack(responses)
+    places = np.indices(sheet.shape) * (np.array(grid) / shape)[:, None, None]
+    best, strength = (
+        map_coordinates(values, places, order=1, mode="grid-wrap")
+        for values in (_peak_position(curves), np.exp(curves.max(0)))
+    )
+    spacing = block * guess * _SCALES[0] * (_SCALES[1] / _SCALES[0]) ** best
+    return np.where(
+        sheet.inside & (strength > _FAINT * strength[sheet.inside].max(initial=0)), spacing, np.nan
+    )
 
 
 def _gaussian_band(centres: np.ndarray, sigma: float, side: int, count: int) -> tuple[np.ndarray, np.ndarray]:

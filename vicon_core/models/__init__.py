@@ -1,6 +1,7 @@
 """Our own models, by the name that an experiment's `kind` gives."""
 
 from .base import ModelSettings
+from .measured import MeasuredSettings
 from .patch.infomax import InfomaxSettings
 from .patch.pca import PcaSettings
 from .patch.sparse_coding import SparseCodingSettings
@@ -13,4 +14,5 @@ MODELS: dict[str, type[ModelSettings]] = {
     "sparse-coding": SparseCodingSettings,
     "infomax": InfomaxSettings,
     "topographic-ica": TopographicSettings,
+    "measured": MeasuredSettings,
 }

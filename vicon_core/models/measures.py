@@ -20,8 +20,16 @@ from .derive import sample_size
 
 _REBUILT_INPUTS = 8
 _LENGTHS = ("column_spacing", "wavelength", "stripe_width")
-_OF_NEURONS_ONLY = ("amplitude", "selectivity", "blank_share", "neighbour_difference", "edge_measure")
-"""In a picture of cortex, these would describe the picture."""
+_OF_NEURONS_ONLY = (
+    "amplitude",
+    "edge_measure",
+    "selectivity",
+    "blank_share",
+    "neighbour_difference",
+    "orientation_bias",
+    "weave",
+)
+"""In a picture of cortex, these would describe the picture and its filters."""
 
 
 def measure_sheet(sheet: Sheet) -> dict[str, float]:

@@ -7,6 +7,7 @@ from .patch import planes  # noqa: F401
 from .sheet import probe, neuron, map_measures, stability  # noqa: F401
 from .patch import code, gabors, sound, flow  # noqa: F401
 from .vicon import theory  # noqa: F401
+from . import measured  # noqa: F401
 from ..plots.plot import Plot
 from .scene import Options, Scene, View, ViewState, all_views, offers, view
 

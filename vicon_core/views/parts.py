@@ -124,7 +124,7 @@ def marker(x: float, height: float, label: str, colour: str) -> Curve:
 def spectrum_panel(title: str, sheet: Sheet, layout: Layout) -> Panel:
     """A map's power at each frequency, with the period that was measured."""
     ring = layout.ring
-    layers = {"power": Curve(ring.frequencies, ring.power / (ring.power.max(initial=0) or 1))}
+    layers = {"power": Curve(ring.frequencies, ring.relative(ring.power))}
     highest = 0.52
     if not layout.doubt:
         layers["measured"] = marker(1 / layout.spacing, 1.05, f"measured {layout.spacing:.1f}", "blue")

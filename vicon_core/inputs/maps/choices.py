@@ -25,8 +25,8 @@ class AmbiguousMapError(ViconError):
     """A file can be read in several ways. Read it again with the argument `option` set to one of them."""
 
     def __init__(self, question: str, option: str, choices: Mapping[str, str]) -> None:
-        listed = "; ".join(f"{value} ({meaning})" for value, meaning in choices.items())
-        super().__init__(f"{question} Set {option} to one of: {listed}.")
+        self.listed = "; ".join(f"{value} ({meaning})" for value, meaning in choices.items())
+        super().__init__(f"{question} Set {option} to one of: {self.listed}.")
         self.question = question
         self.option = option
         self.choices = dict(choices)
