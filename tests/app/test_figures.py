@@ -111,6 +111,7 @@ def test_a_figure_is_composed_rearranged_kept_and_exported(app, tmp_path):
     assert (kept, kept.cells[0].options) == (dialog.figure, {"stripes": "binary"})
 
     export(app, dialog, tmp_path / "a")
+    assert "Exported to" in dialog.summary.text()
     assert b"/MediaBox [ 0 0 510.2" in (tmp_path / "a.pdf").read_bytes()
 
 

@@ -91,8 +91,8 @@ class Development:
             when = moment_phrase(then.experiment)
             moments.append(Moment(then.plot(view), count, when, then.experiment))
             if number == 0:
-                images = [panel.image.values for panel in moments[0].plot.panels.values() if panel.image]
-                needed = 2 * len(counts) * sum(values.nbytes for values in images)
+                images = [panel.image for panel in moments[0].plot.panels.values() if panel.image]
+                needed = len(counts) * sum(image.values.nbytes + image.pixels.nbytes for image in images)
                 require_memory(needed, "This view's development", "Take fewer moments.")
         panels = [dict(moment.plot.panels) for moment in moments]
         for name in dict.fromkeys(name for own in panels for name in own):

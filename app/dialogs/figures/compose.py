@@ -17,6 +17,7 @@ from vicon_core.views import Scene
 
 from ...controls.forms import Form
 from ...controls.layout import box, scrolling
+from ...workspace.notice import Notice
 from ...workspace.session import Session
 from .. import ask
 from .adder import Adder
@@ -81,6 +82,9 @@ class ComposeDialog(FigureDialog):
         self.preview.panel_dropped.connect(
             lambda held, target: self.arranger.move_to([cell_number(held)], cell_number(target))
         )
+        # It stays open after an export, and may hide the window's own messages.
+        session.status.connect(self.summary.setText)
+        session.notice.connect(self._show_notice)
         self.close_button.setText("Close")
         self.close_button.setToolTip("The workspace keeps the figure.")
         controls = QWidget()
@@ -198,6 +202,10 @@ class ComposeDialog(FigureDialog):
         title = proof.plot.panels[own[0]].title if proof and len(own) == 1 else ""
         panels = {name: panel.title or name for name, panel in drawn.plot.panels.items()} if drawn else {}
         self.arranger.editor.show_cells(cells, title, panels)
+
+    def _show_notice(self, notice: Notice) -> None:
+        self.problem.setText(notice.text)
+        self.problem.show()
 
     def _choose_panel(self, name: str) -> None:
         self.tabs.setCurrentIndex(1)

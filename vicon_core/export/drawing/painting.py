@@ -36,6 +36,12 @@ def _resized(image: Image, width: int, height: int, crisp: bool) -> np.ndarray:
     return np.array(raster.convert("RGBA").resize((width, height), method))
 
 
+def _embedded_count(image: Image, count: int, points: float) -> int:
+    """The pixels to embed along a side that has `count` of its own, and is so many points long."""
+    fine = math.ceil(points / 72 * _EMBEDDED_DPI)
+    return min(count, fine) if image.smooth else count * min(math.ceil(fine / count), _MOST_REPEATS)
+
+
 class _Picture(Artist):
     def __init__(self, mark: Bitmap) -> None:
         super().__init__()
@@ -46,11 +52,11 @@ class _Picture(Artist):
         corners = self.get_transform().transform([(box.left, box.bottom), (box.right, box.top)])
         (rows, columns), context = image.pixels.shape[:2], renderer.new_gc()
         if renderer.option_scale_image():
-            across, down = (
-                1 if image.smooth else min(math.ceil(length / 72 * _EMBEDDED_DPI / count), _MOST_REPEATS)
-                for length, count in ((box.width, columns), (box.height, rows))
+            width, height = (
+                _embedded_count(image, columns, box.width),
+                _embedded_count(image, rows, box.height),
             )
-            colours = _resized(image, columns * across, rows * down, crisp=True)
+            colours = _resized(image, width, height, crisp=not image.smooth)
             (left, bottom), (right, top) = corners
             # With a transform, the first row is the top one.
             stretch = Affine2D().scale(right - left, bottom - top).translate(0, top - bottom)
