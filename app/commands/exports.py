@@ -52,7 +52,7 @@ class Exports:
             Command("sound", "export", "Export Reconstruction as &WAV…",
                     "Write the sound as the code rebuilds it, from the share kept in Encode and decode.",
                     self.sound, enabled=lambda: self._session.scene and has_sound(self._session.scene)),
-            Command("paper", "export", "Export the Paper's Twelve &Figures…",
+            Command("paper", "export", "Export the Paper's Twel&ve Figures…",
                     "Train the VICON paper's networks, and write its figures to a folder.",
                     self.paper_figures),
             Command("copy", "clipboard", "&Copy Figure",

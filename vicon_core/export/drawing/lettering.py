@@ -86,12 +86,12 @@ def width_in_ems(text: str, bold: bool = False) -> float:
 
 
 def wrapped(text: str, ems: float, most_lines: int = 3) -> list[str]:
-    """Lines no wider than `ems`, broken after a comma or a colon if that takes no more of them."""
+    """Lines no wider than `ems`, broken after a phrase if that takes no more of them."""
     text = one_line(text)
     lines = _filled(text.split(" "), ems) if text else []
     if len(lines) > most_lines:
         raise Crowded
-    phrases = re.split(r"(?<=[,:]) ", text)
+    phrases = re.split(r"(?<=[,:.]) ", text)
     if len(lines) > 1 and max(map(width_in_ems, phrases)) <= ems:
         return min(_filled(phrases, ems), lines, key=len)
     return lines
