@@ -6,6 +6,7 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
@@ -27,23 +28,25 @@ def has_display() -> bool:
     )
 
 
-def make_application() -> "QApplication":
+def make_application(named: Sequence[Path] = ()) -> "QApplication":
+    """The one application. macOS also sends the `named` files as events, unless Qt is told of them."""
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
     from vicon_resources import FOLDER
 
-    from .controls.theme import apply_theme, chosen_theme
+    from .controls.theme import follow_system_theme
 
-    application = QApplication(sys.argv[:1])
+    application = QApplication([*sys.argv[:1], *map(str, named)])
     application.setOrganizationName("vicon-explorer")
     application.setApplicationName("vicon-explorer")
     application.setDesktopFileName("vicon-explorer")
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(FOLDER / "icon.png")))
-    apply_theme(chosen_theme())
+    follow_system_theme()
     # By default a busy thread keeps the GIL for 5 ms each time that the GUI thread lets go of it.
-    sys.setswitchinterval(0.0002)
+    # Windows waits in whole milliseconds, and would spin on anything shorter.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
     _collect_on_gui_thread(application)
     return application
 
@@ -116,19 +119,27 @@ def main() -> int:
         metavar="FILE",
         help="a run, a project, an experiment, images or a folder",
     )
-    files = parser.parse_args().files
+    parser.add_argument(
+        "--plugin",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE.py",
+        help="run this file, to add your own model; may be repeated",
+    )
+    options = parser.parse_args()
     if not has_display():
         parser.exit(1, "vicon-explorer: There is no display. `vicon figures --out DIR` needs none.\n")
     use_one_blas_thread()
-    os.environ["QT_API"] = "pyside6"
-    application = make_application()
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+    application = make_application([*options.files, *options.plugin])
     from .window import MainWindow
 
     window = MainWindow()
     _route_trouble(window)
     _open_files_from_finder(application, window)
     window.show()
-    window.begin(files)
+    window.begin(options.files, options.plugin)
     return application.exec()
 
 

@@ -1,5 +1,6 @@
 """The main window: where each panel goes, and the one way to close."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
@@ -12,6 +13,7 @@ from .commands.appearance import theme_commands
 from .commands.documents import Documents
 from .commands.exports import Exports
 from .commands.menus import Command, Menus
+from .commands.plugins import Plugins
 from .commands.running import run_commands
 from .commands.runs import history_commands, selection_commands
 from .controls.layout import box, scrolling
@@ -54,6 +56,7 @@ class MainWindow(QMainWindow):
         self.shelf = Shelf(session)
         self.add_menu = QMenu(self)
         self.documents = Documents(self, session, self.shelf, self.selection)
+        self.plugins = Plugins(self, session)
         self.notices = NoticeBar(session)
         self.tabs = ViewTabs(session)
         self.comparison = ComparisonPanel(session, self.selection)
@@ -104,8 +107,8 @@ class MainWindow(QMainWindow):
         self.runs.sweep_deleted.connect(self.sweeper.abandon)
         self.sweeper.opened.connect(self.show_sweep)
 
-    def begin(self, paths: list[Path]) -> None:
-        """Take up the work where it was left, and open any files."""
+    def begin(self, paths: Sequence[Path], plugins: Sequence[Path] = ()) -> None:
+        """Take up the work where it was left, and open any plugins and files."""
         session = self.session
 
         def gathered(notes: list[str]) -> None:
@@ -113,7 +116,10 @@ class MainWindow(QMainWindow):
             if notes:
                 session.notice.emit(notes_notice(notes))
 
+        preset = self.plugins.load_at_start(plugins)
         self.restorer.resume()
+        if preset and not paths:
+            session.choose_preset(preset)
         self.documents.open_paths(paths)
         if session.keeper.greeting:
             session.notice.emit(Notice(session.keeper.greeting, is_problem=False))
@@ -158,6 +164,7 @@ class MainWindow(QMainWindow):
         about_runs = selection_commands(self.selection, self._rename, self.runs.copy_measures)
         menus.add(*self.exports.commands(), *self.documents.commands(), *run_commands(self.session))
         menus.add(*history_commands(self.history), *about_runs, *self._commands())
+        menus.add(*self.plugins.commands())
         self.runs.offer([menus.actions[command.name] for command in about_runs if command.section == "runs"])
         menus.add(*theme_commands(), submenu=themes)
         menus.place("open", self.documents.recent_menu.menuAction())
@@ -185,7 +192,7 @@ class MainWindow(QMainWindow):
                     "Edit the changes that take place during the run.",
                     lambda: self.docks.reveal("Stages"), icon="table-edit"),
             Command("measures", "panel tools", "&Measures", "Show the numbers that sum up the run.",
-                    lambda: self.docks.reveal("Measures"), "Ctrl+M", "ruler"),
+                    lambda: self.docks.reveal("Measures"), "Ctrl+Shift+M", "ruler"),
             Command("sweep", "tools", "&Sweep…", "Run this experiment over values, images or presets.",
                     self.show_sweep, icon="view-grid-outline"),
             Command("sweep_folder", "tools", "Sweep a &Folder of Images…",
@@ -252,9 +259,12 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.documents.open_paths(
-            [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        )
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # A script that was swept up with other files is not one that the user has asked to run.
+        if len(paths) == 1 and paths[0].suffix.lower() == ".py":
+            self.plugins.load(paths[0])
+        else:
+            self.documents.open_paths(paths)
 
     def interrupt(self) -> None:
         """Close even if the workspace cannot be written, as on Ctrl+C."""

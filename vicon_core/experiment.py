@@ -301,8 +301,21 @@ def as_pictures(
     return tuple(pictures)
 
 
+def preset_title(name: str) -> str:
+    """A preset's title; or its name, if a mistake in its plugin keeps it from being read."""
+    preset = _sound_preset(name)
+    return preset.title if preset else name
+
+
+def _sound_preset(name: str) -> Experiment | None:
+    try:
+        return Experiment.preset(name) if name in preset_names() else None
+    except ViconError:
+        return None
+
+
 def _preset_of_kind(name: str, kind: str) -> Experiment | None:
-    preset = Experiment.preset(name) if name and name in preset_names() else None
+    preset = _sound_preset(name) if name else None
     return preset if preset and preset.model.kind == kind else None
 
 

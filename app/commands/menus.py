@@ -14,7 +14,7 @@ from ..controls.theme import icon
 from ..controls.widgets import tooltip
 
 MENUS = {
-    "&File": ("open", "images", "save", "export", "quit"),
+    "&File": ("open", "images", "plugins", "save", "export", "quit"),
     "&Edit": ("history", "clipboard", "runs"),
     "&Run": ("run",),
     "&View": ("views", "panels", "appearance"),
@@ -41,6 +41,7 @@ class Command:
     help: str
     act: Callable[[], object]
     keys: str = ""
+    """Its shortcut; or several, with "; " between them."""
     icon: str = ""
     _: KW_ONLY
     short: str = ""
@@ -114,8 +115,9 @@ class Menus:
                     action.setIcon(icon(icon_name))
 
     def _action_for(self, command: Command) -> QAction:
-        keys = QKeySequence(command.keys)
-        action = QAction(command.text, self._window, statusTip=command.help, shortcut=keys)
+        action = QAction(command.text, self._window, statusTip=command.help)
+        action.setShortcuts(QKeySequence.listFromString(command.keys) if command.keys else [])
+        keys = action.shortcut()
         hint = f" ({keys.toString(QKeySequence.SequenceFormat.NativeText)})" if command.keys else ""
         action.setToolTip(tooltip(command.help + hint))
         action.setIconText(command.short)

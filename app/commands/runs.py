@@ -13,7 +13,7 @@ def history_commands(history: History) -> list[Command]:
         Command("undo", "history", "&Undo", "Go back to the run before this one, or undo a deletion.",
                 history.undo, "Ctrl+Z", "undo", enabled=lambda: history.can_undo),
         Command("redo", "history", "&Redo", "Return to where Undo left.",
-                history.redo, "Ctrl+Shift+Z", "redo", enabled=lambda: history.can_redo),
+                history.redo, "Ctrl+Shift+Z; Ctrl+Y", "redo", enabled=lambda: history.can_redo),
     ]  # fmt: skip
 
 

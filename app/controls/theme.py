@@ -1,13 +1,19 @@
 """Light and dark palettes, and icons that read on both."""
 
-import qtawesome
+import json
+from functools import cache
+
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
+
+from vicon_resources import FOLDER
 
 THEMES = ("System", "Light", "Dark")
 PROBLEM = "#d9534f"
 
+_SIDES = (16, 24, 32, 48)
+_DISABLED = QColor(128, 128, 128, 80)
 _Role = QPalette.ColorRole
 _COLOURS = {
     _Role.Window: ("#f2f3f5", "#2b2d31"),
@@ -45,6 +51,34 @@ def apply_theme(name: str) -> None:
     QApplication.setPalette(palette)
 
 
+def follow_system_theme() -> None:
+    """Apply the chosen theme now, and again whenever the system turns light or dark."""
+    apply_theme(chosen_theme())
+    QApplication.styleHints().colorSchemeChanged.connect(lambda: apply_theme(chosen_theme()))
+
+
+@cache
+def _font() -> tuple[str, dict[str, int]]:
+    """The font's family, and the character for each icon's name."""
+    number = QFontDatabase.addApplicationFont(str(FOLDER / "icons/icons.ttf"))
+    return QFontDatabase.applicationFontFamilies(number)[0], json.loads(
+        (FOLDER / "icons/names.json").read_bytes()
+    )
+
+
+@cache
 def icon(name: str, colour: str = "#7b8490") -> QIcon:
     """A Material Design icon, by default in a grey that reads on both palettes."""
-    return qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=QColor(128, 128, 128, 80))
+    family, characters = _font()
+    made, font = QIcon(), QFont(family)
+    for side in _SIDES:
+        font.setPixelSize(side)
+        for mode, ink in ((QIcon.Mode.Normal, QColor(colour)), (QIcon.Mode.Disabled, _DISABLED)):
+            pixmap = QPixmap(side, side)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setFont(font)
+                painter.setPen(ink)
+                painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, chr(characters[name]))
+            made.addPixmap(pixmap, mode)
+    return made

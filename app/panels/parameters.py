@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from vicon_core.experiment import Experiment, preset_names
+from vicon_core.experiment import preset_names, preset_title
 from vicon_core.parameters import Parameter
 
 from ..controls.forms import Form
@@ -20,7 +20,10 @@ class RunForm(QWidget):
 
     def __init__(self, session: Session, wanted: Callable[[Parameter], bool], headings: bool) -> None:
         super().__init__()
-        self._session, self._wanted, self._headings, self._kind = session, wanted, headings, ""
+        self._session = session
+        self._wanted = wanted
+        self._headings = headings
+        self._model: type | None = None
         self.form = Form([], session.set_parameter)
         self._column = box(self.form)
         self.setLayout(self._column)
@@ -29,8 +32,8 @@ class RunForm(QWidget):
 
     def _follow(self) -> None:
         experiment, count = self._session.experiment, self._session.count
-        if experiment.model.kind != self._kind:
-            self._kind = experiment.model.kind
+        if type(experiment.model) is not self._model:
+            self._model = type(experiment.model)
             self.form.hide()
             self.form.deleteLater()
             parameters = filter(self._wanted, experiment.all_parameters().values())
@@ -59,6 +62,8 @@ class PresetPanel(QWidget):
             lambda: session.attempt(lambda: session.choose_preset(self.menu.currentData()))
         )
         session.experiment_changed.connect(self._follow)
+        session.plugins_changed.connect(self._list_presets)
+        session.plugins_changed.connect(self._follow)
         self._follow()
 
     def _list_presets(self) -> None:
@@ -68,7 +73,7 @@ class PresetPanel(QWidget):
                 last_heading, item = heading, QStandardItem(heading.upper())
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
                 model.appendRow(item)
-            item = QStandardItem(Experiment.preset(name).title)
+            item = QStandardItem(preset_title(name))
             item.setData(name, Qt.ItemDataRole.UserRole)
             model.appendRow(item)
         self.menu.setModel(model)

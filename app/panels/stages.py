@@ -50,9 +50,9 @@ class StagePanel(QWidget):
 
     def _follow(self) -> None:
         experiment = self._session.experiment
-        if (experiment.model.kind, experiment.stages) == self._shown:
+        if (type(experiment.model), experiment.stages) == self._shown:
             return
-        self._shown = experiment.model.kind, experiment.stages
+        self._shown = type(experiment.model), experiment.stages
         self.table.setRowCount(0)
         self.problem.hide()
         self.add.setEnabled(bool(self._live_parameters()))

@@ -41,6 +41,7 @@ class Session(QObject):
     experiment_changed = Signal()
     view_changed = Signal()
     neuron_selected = Signal()
+    plugins_changed = Signal()
     started = Signal()
     leaving = Signal(str)
     """The user has moved on from the run with this id."""
