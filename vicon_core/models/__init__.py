@@ -1,6 +1,7 @@
 """Our own models, by the name that an experiment's `kind` gives."""
 
 from .base import ModelSettings
+from .feature_net.settings import ElasticNetSettings, KohonenSettings
 from .measured import MeasuredSettings
 from .patch.infomax import InfomaxSettings
 from .patch.pca import PcaSettings
@@ -10,6 +11,8 @@ from .vicon.settings import ViconSettings
 
 MODELS: dict[str, type[ModelSettings]] = {
     "vicon": ViconSettings,
+    "kohonen": KohonenSettings,
+    "elastic-net": ElasticNetSettings,
     "pca": PcaSettings,
     "sparse-coding": SparseCodingSettings,
     "infomax": InfomaxSettings,
