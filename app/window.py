@@ -144,7 +144,7 @@ class MainWindow(QMainWindow):
             session, "side", 2, interval=0.15, type_scale=0.9, caption_lines=0, most_compared=6
         )
         self.inspector = PlacedViews(
-            session, "neuron", interval=0.1, type_scale=0.85, caption_lines=3, most_compared=3
+            session, "neuron", interval=0.1, type_scale=0.85, caption_lines=3, most_compared=1
         )
         self.measures, self.stages = MeasurePanel(session), StagePanel(session)
         self.runs = RunsPanel(session, self.selection)

@@ -80,7 +80,7 @@ class ViewTabs(QWidget):
 
     def _fill(self, wanted: str) -> None:
         views = self._offered
-        extras = [view for view in views if view.place in ("tool", "side")]
+        extras = [view for view in views if view.place in ("tool", "side", "neuron")]
         self._views = [
             *(v for v in views if v.place == "main"),
             *(v for v in extras if v.key in self.opened),

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from vicon_core.workspace import RunRecord
+
 from .session import Session
 
 _MOST_STEPS = 200
@@ -42,13 +44,12 @@ class History:
         """Whether Redo would do anything."""
         return any(map(self._leads_somewhere, reversed(self.future)))
 
-    @property
-    def previous(self) -> str:
-        """The run that was showing before this one, or else the newest other; empty if there is none."""
+    def earlier(self) -> list[RunRecord]:
+        """The other runs: first those that were showing, from the latest back, and then the newest."""
         session = self._session
         ids = [*(record.id for record in session.workspace.runs), *(step.run_id for step in self.past)]
         others = (each for each in reversed(ids) if each != session.wanted_id and each in session.workspace)
-        return next(others, "")
+        return [session.workspace.record(run_id) for run_id in dict.fromkeys(others)]
 
     def undo(self) -> None:
         """Go back a step."""
@@ -75,10 +76,9 @@ class History:
 
     def _go_to(self, run_id: str) -> None:
         session = self._session
-        if run_id not in session.workspace and session.wanted_id in session.workspace:
-            return
-        if target := run_id if run_id in session.workspace else self.previous:
-            if target != session.wanted_id:
-                session.return_to(target)
-        else:
+        wishes = [run_id, session.wanted_id, *(record.id for record in self.earlier())]
+        target = next((each for each in wishes if each in session.workspace), "")
+        if not target:
             session.start(session.experiment.began_as or session.first)
+        elif target != session.wanted_id:
+            session.return_to(target)

@@ -7,6 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from vicon_core import __version__
 from vicon_core.errors import ViconError, explain
 from vicon_core.run import Run
 from vicon_core.views import Scene
@@ -110,7 +111,8 @@ class Keeper(QObject):
         if with_checkpoints:
             self._checkpoints_stored = _checkpoints_of(run_id, run), now
         latest = Scene(run, run.latest, frame.scene.model)
-        measured = self.workspace.record(run_id).measured_at == run.latest.count
+        record = self.workspace.record(run_id)
+        measured = (record.measured_at, record.measured_by) == (run.latest.count, __version__)
         if measured or self._measuring == (run_id, run.latest.count):
             return
         if not passing:

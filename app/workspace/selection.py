@@ -14,6 +14,8 @@ from .notice import Notice, notes_notice
 from .session import Session
 from .threads import CancelledError, Job
 
+_HARDLY_BEGUN = 0.5
+
 
 class Selection(QObject):
     """While runs are compared, a new run takes the place of the one that was showing."""
@@ -46,8 +48,10 @@ class Selection(QObject):
         shown = self._session.wanted_id
         if len(self.ids) > 1:
             self.select([shown])
-        elif previous := self._history.previous:
-            self.select([previous, shown])
+        elif earlier := self._history.earlier():
+            # Changing two parameters in turn leaves a run between them that has hardly begun.
+            worthwhile = (run for run in earlier if run.kept or run.count >= _HARDLY_BEGUN * run.updates)
+            self.select([next(worthwhile, earlier[0]).id, shown])
         else:
             raise ViconError("There is only one run so far. Change a parameter or the preset, then compare.")
 

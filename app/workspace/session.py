@@ -11,6 +11,7 @@ from vicon_core.comparison import Comparison, compare
 from vicon_core.errors import ViconError, explain
 from vicon_core.experiment import MOST_UPDATES, Experiment, Stage
 from vicon_core.inputs.picture import Picture
+from vicon_core.naming import distinguishing_names
 from vicon_core.run import Run
 from vicon_core.simulation import require_room
 from vicon_core.views import Plot, Scene, ViewState
@@ -135,6 +136,9 @@ class Session(QObject):
             return None
         scenes = [scene or shown for scene in self.compared.values()]
         names = [self.workspace.record(run_id).given_name for run_id in self.compared]
+        if self.playing:  # By their plans, or the names would change with every input.
+            planned = distinguishing_names([scene.run.experiment for scene in scenes])
+            names = [given or other for given, other in zip(names, planned, strict=True)]
         return lambda: replace(compare(scenes, names=names), state=state)
 
     def drawing(self) -> Callable[..., Plot]:

@@ -115,7 +115,7 @@ def test_every_view_of_every_model_reaches_the_screen(app, name):
         app.settle()
         seen.add(app.pixels().tobytes())
     assert len(seen) == sum(
-        view.place in ("main", "side", "tool") for view in app.session.scene.views.values()
+        view.place in ("main", "side", "tool", "neuron") for view in app.session.scene.views.values()
     )
     assert app.window.inspector.panes[0].canvas.panels
 

@@ -92,6 +92,8 @@ class RunRecord:
     measures: dict[str, float] = field(default_factory=dict)
     measured_at: int | None = None
     """The input count that its measures and thumbnail describe."""
+    measured_by: str = ""
+    """The release that took them."""
     replayed: bool = False
     """Whether it gave up its state to save room, and is trained again when it is opened."""
 

@@ -13,6 +13,7 @@ from typing import IO, Any, Self
 import numpy as np
 from PIL import Image
 
+from .. import __version__
 from ..errors import ViconError
 from ..experiment import Experiment
 from ..inputs.picture import Picture
@@ -115,7 +116,7 @@ class Workspace(Project):
         numbers = {key: float(value) for key, value in measures.items() if math.isfinite(value)}
         self._files.put(run_file(run_id, files.SKETCH), sketch.to_json())
         self._files.put(run_file(run_id, files.THUMBNAIL), sketch.thumbnail())
-        self.edit([run_id], measures=numbers, measured_at=count)
+        self.edit([run_id], measures=numbers, measured_at=count, measured_by=__version__)
 
     def illustrate(self, run_id: str, sketch: Sketch) -> None:
         """Renew the thumbnail of a run that is still training."""

@@ -1,10 +1,11 @@
 """The list's rows, and how each is drawn. A row costs nothing until it scrolls into view."""
 
+import re
 import time
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from vicon_core.workspace import RunRecord, Workspace
@@ -160,12 +161,18 @@ class RowPainter(QStyledItemDelegate):
         font = QFont(option.font)
         font.setBold(record.id == self._rows.shown_id)
         painter.setFont(font)
-        _draw_line(painter, text.adjusted(0, _PADDING, 0, -text.height() // 2), record.name)
+        upper = text.adjusted(0, _PADDING, 0, -text.height() // 2)
+        lower = text.adjusted(0, text.height() // 2, 0, -_PADDING)
+        first, rest = _broken(record.name, painter.fontMetrics(), text.width())
+        _draw_line(painter, upper, first)
+        if rest:  # What sets the run apart matters more than its preset.
+            _draw_line(painter, lower, rest)
+            return
         font.setBold(False)
         font.setPointSizeF(0.88 * font.pointSizeF())
         painter.setFont(font)
         painter.setPen(option.palette.placeholderText().color())
-        _draw_line(painter, text.adjusted(0, text.height() // 2, 0, -_PADDING), _second_line(record))
+        _draw_line(painter, lower, _second_line(record))
 
     def _thumbnail(self, record: RunRecord, side: int) -> QPixmap:
         if (record.id, side) not in self._thumbnails:
@@ -181,6 +188,17 @@ class RowPainter(QStyledItemDelegate):
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         height = option.rect.height()
         editor.setGeometry(option.rect.adjusted(height, height // 5, 0, -height // 5))
+
+
+def _broken(text: str, metrics: QFontMetrics, width: int) -> tuple[str, str]:
+    """As many words as fit, and the rest. A name is broken between its phrases if it can be."""
+    if metrics.horizontalAdvance(text) <= width:
+        return text, ""
+    for gap in (", ", " "):
+        ends = [found.end() for found in re.finditer(gap, text)]
+        if fitting := [end for end in ends if metrics.horizontalAdvance(text[: end - 1]) <= width]:
+            return text[: fitting[-1] - 1], text[fitting[-1] :]
+    return text, ""
 
 
 def _draw_line(
