@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QWidget
 
 from vicon_core.parameters import Parameter, as_text
@@ -12,6 +13,8 @@ from .layout import box
 from .widgets import describe
 
 _SLIDER_STEPS = 200
+_WINDOW_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_E, Qt.Key.Key_K)
+_HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 _SCALES = ("auto", "0.5", "1", "2", "4")
 
 
@@ -38,6 +41,10 @@ class Editor(QWidget):
         if event.type() == QEvent.Type.Wheel:
             event.ignore()
             return True
+        # Once a value is entered, its field lets these keys go to the window's commands again.
+        at_rest = isinstance(watched, QLineEdit) and not watched.isModified()
+        if at_rest and isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            return event.key() in _WINDOW_KEYS or any(map(event.matches, _HISTORY_KEYS))
         return False
 
 

@@ -120,22 +120,24 @@ def test_a_sweep_starts_as_reset_would_and_its_outcomes_are_ordinary_runs(app, t
     app.settle()
     assert dialog.problem.isVisible()
     app.type(dialog.axes[0].values, "3:7:2")
-    app.wait(lambda: "6 of 6" in dialog.message.text() and dialog.maps.panels and all(maps(dialog.maps)))
-    app.click(list(dialog.maps.panels)[2], 5, 5, dialog.maps)
+    app.wait(lambda: "6 of 6" in dialog.message.text() and dialog.results.maps.panels and all(maps(dialog.results.maps)))
+    app.click(list(dialog.results.maps.panels)[2], 5, 5, dialog.results.maps)
     app.settle()
     expected = SMALL["sheet"].with_changes(left_brightness=0.5, neighbourhood=7)
     assert_same_run(app.session.scene.run, Simulation(expected).train().run)
-    np.testing.assert_array_equal(maps(app.canvas)[0].values, maps(dialog.maps)[2].values)
+    np.testing.assert_array_equal(maps(app.canvas)[0].values, maps(dialog.results.maps)[2].values)
     assert app.listed()[:2] == ["Sweep of neighbourhood (6)", "neighbourhood 3, seed 0"]
+    assert not dialog.isVisible()  # It would hide the run.
     app.paths += [tmp_path / "a.csv", tmp_path / "a.png"]
-    dialog.save_table.click()
-    dialog.save_plot.click()
+    dialog.results.save_table.click()
+    dialog.results.save_plot.click()
     app.dialog(PlotDialog).export_button.click()
     app.settle()
     assert len((tmp_path / "a.csv").read_text().splitlines()) == 7
     assert (tmp_path / "a.png").stat().st_size > 5000
+    app.do("sweep")
     dialog.ready_made.click()
-    app.wait(lambda: "25 of 25" in dialog.message.text() and "theory" in dialog.caption.text())
+    app.wait(lambda: "25 of 25" in dialog.message.text() and "theory" in dialog.results.caption.text())
 
 
 def test_a_folder_becomes_a_contact_sheet_that_is_there_tomorrow(open_window, tmp_path):
@@ -150,7 +152,32 @@ def test_a_folder_becomes_a_contact_sheet_that_is_there_tomorrow(open_window, tm
     for file in folder.iterdir():
         file.unlink()
     app = open_window()
-    app.wait(lambda: app.window.sweep and app.window.sweep.maps.panels)
-    sheet = app.window.sweep.maps
+    app.wait(lambda: app.window.sweep and app.window.sweep.results.maps.panels)
+    sheet = app.window.sweep.results.maps
     assert [panel.title for panel in sheet.plot.panels.values()][::2] == ["D4", "D10"]
     assert [image.values.shape for image in maps(sheet)][1::2] == [(9, 12)] * 2
+
+
+def test_undo_works_straight_after_a_value_is_typed(app):
+    first = app.start(LINE)
+    line = app.form.rows["neighbourhood"].editor.line
+    line.setFocus()
+    app.type(line, 9)
+    app.settle()
+    app.qtbot.keyClick(line, Qt.Key.Key_Z, CTRL)
+    app.settle()
+    assert (app.session.run_id, line.text()) == (first, "5")
+
+
+def test_each_selected_image_can_be_trained_on_and_taken_off_the_list(app, tmp_path):
+    for number in (1, 2):
+        Image.fromarray(gravel()[number : number + 150, :150]).save(tmp_path / f"D{number}.gif")
+    app.start(SMALL["fast"])
+    app.do("open_folder", tmp_path)
+    app.settle()
+    app.window.images.train_each.click()
+    app.settle()
+    app.window.images.list.actions()[0].trigger()
+    runs = [run for run in app.workspace.runs if run.sweep]
+    assert (sorted(run.name for run in runs), app.workspace.images) == (["D1", "D2"], ())
+    assert app.workspace.load(runs[0].id).experiment.images[0].shape == (150, 150)

@@ -12,6 +12,8 @@ from PIL import Image
 
 from tests.support import SMALL, assert_same_run, gravel
 from vicon_core import Experiment, Scene, Simulation, ViconError, Workspace, load_project, load_run
+from vicon_core.cli import main
+from vicon_core.composition import Composition, ViewCell
 from vicon_core.errors import MissingPluginError
 from vicon_core.inputs.picture import Picture
 from vicon_core.models import MODELS
@@ -253,3 +255,15 @@ def test_a_sweep_of_images_is_there_tomorrow_without_its_files_and_takes_more_se
     experiment = run.experiment
     assert (experiment.images[0].name, experiment.seed, experiment.model.field) == ("D10.png", 1, (7,))
     assert_same_run(run, Simulation(experiment).train().run)
+
+
+def test_the_shell_lists_a_project_and_writes_it_out(workspace, scenes, tmp_path, capsys):
+    run_id = workspace.add(scenes[0], "../best")
+    workspace.set_layouts([Composition(cells=[ViewCell(run=run_id, view="orientation")]).model_dump(mode="json")])
+    workspace.save_project(tmp_path / "a.viconproj")
+    assert main(["project", str(tmp_path / "a.viconproj")]) == 0
+    assert capsys.readouterr().out.split() == [run_id, "*", "600", "../best"]
+    assert main(["project", str(tmp_path / "a.viconproj"), "--out", str(tmp_path / "out")]) == 0
+    assert_same_run(load_run(tmp_path / "out" / "runs" / f"best-{run_id}.vicon"), scenes[0].run)
+    assert (tmp_path / "out" / "figures" / "1-Figure.pdf").read_bytes().startswith(b"%PDF")
+    assert str(scenes[0].measures()["selectivity"]) in (tmp_path / "out" / "runs.csv").read_text()

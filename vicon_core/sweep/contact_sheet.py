@@ -17,14 +17,14 @@ _EMPTY = Panel("", {})
 Item = TypeVar("Item")
 
 
-def pages(axes: Sequence[Axis], trials: Sequence[Trial]) -> list[list[list[Trial]]]:
+def pages(axes: Sequence[Axis], trials: Sequence[Trial], size: int) -> list[list[list[Trial]]]:
     """One seed's trials, as pages of rows. A row has one image, or else one value of the first key."""
     leading = next((place for place, axis in enumerate(axes) if axis.key == IMAGE), 0)
     groups = defaultdict[object, list[Trial]](list)
     for trial in trials:
         groups[trial.values[leading]].append(trial)
-    rows = [row for group in groups.values() for row in _in_parts(group, MAPS_A_PAGE)]
-    return _in_parts(rows, MAPS_A_PAGE // len(rows[0]))
+    rows = [row for group in groups.values() for row in _in_parts(group, size)]
+    return _in_parts(rows, size // len(rows[0]))
 
 
 def _in_parts(items: list[Item], size: int) -> list[list[Item]]:

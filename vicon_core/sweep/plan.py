@@ -9,7 +9,7 @@ from ..experiment import Experiment
 from ..inputs.files import Report, warn
 from ..parameters import as_text
 from ..plots.plot import Plot
-from .contact_sheet import contact_sheet, pages
+from .contact_sheet import MAPS_A_PAGE, contact_sheet, pages
 from .execution import run_trials
 from .grid import Grid
 from .summary import measure_names, summary
@@ -70,11 +70,15 @@ class Sweep:
     @cached_property
     def page_count(self) -> int:
         """How many pages `maps` needs."""
-        return len(pages(self.axes, self._with_seed(0)))
+        return self.count_pages(MAPS_A_PAGE)
 
-    def maps(self, outcomes: Sequence[Outcome], seed_number: int = 0, page: int = 0) -> Plot:
+    def count_pages(self, maps_a_page: int) -> int:
+        """How many pages of this size `maps` needs."""
+        return len(pages(self.axes, self._with_seed(0), maps_a_page))
+
+    def maps(self, outcomes: Sequence[Outcome], seed_number: int = 0, page: int = 0, maps_a_page: int = MAPS_A_PAGE) -> Plot:
         """A contact sheet of one seed's maps, each beside its image if images are varied."""
-        return contact_sheet(self.axes, pages(self.axes, self._with_seed(seed_number))[page], outcomes)
+        return contact_sheet(self.axes, pages(self.axes, self._with_seed(seed_number), maps_a_page)[page], outcomes)
 
     def trial_shown(self, panel_key: str) -> Trial:
         """The trial behind a panel of `maps`."""

@@ -109,6 +109,15 @@ class Project:
         """The ids of the runs that figures show."""
         return set(files.ID.findall(to_json(self.layouts).decode())) & self._records.keys()
 
+    def table(self, runs: Sequence[str] = ()) -> list[list[Any]]:
+        """A heading, then a row of measures for each of these runs, or for all. It opens none of them."""
+        records = [self.record(run) for run in runs] or self.runs
+        keys = list(dict.fromkeys(key for record in records for key in record.measures))
+        rows = [
+            [each.name, each.title, each.count, *map(each.measure, keys), each.id] for each in records
+        ]
+        return [["name", "title", "inputs", *keys, "id"], *rows]
+
     def load(self, run: str) -> Run:
         """The run itself. One that gave up its state to save room is trained again, to the same result."""
         record = self.record(run)

@@ -103,9 +103,18 @@ class RunRecord:
         return self.given_name or self.difference or self.title
 
     @property
+    def full_name(self) -> str:
+        """Its name; after its preset's, if the name only says how it differs from that."""
+        return self.name if self.given_name or not self.difference else f"{self.title}: {self.name}"
+
+    @property
     def long(self) -> bool:
         """Whether making it again would mean a wait."""
         return self.seconds >= LONG_RUN_SECONDS
+
+    def measure(self, key: str) -> float | None:
+        """One of its measures, unless it has no such measure or has trained on since it was taken."""
+        return self.measures.get(key) if self.measured_at == self.count else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from ..naming import in_sentence
 from ..plots.plot import Plot
 from ..progress import report, tracked
 from ..sweep import IMAGE, Outcome, Sweep
+from ..sweep.contact_sheet import MAPS_A_PAGE
 from ..sweep.images import with_pixels
 from .project import Project
 from .records import ImageRecord, RunRecord, SweepRecord, from_json, new_id, to_json
@@ -123,13 +124,13 @@ class StoredSweep:
         """A measure against what was varied; by default, the one that sums the runs up."""
         return self.plan.summary(self.outcomes(), measure)
 
-    def maps(self, seed_number: int = 0, page: int = 0) -> Plot:
+    def maps(self, seed_number: int = 0, page: int = 0, maps_a_page: int = MAPS_A_PAGE) -> Plot:
         """One page of the contact sheet."""
-        on_page = self.plan.maps([], seed_number, page).panels
+        on_page = self.plan.maps([], seed_number, page, maps_a_page).panels
         ids = [run.id for number, run in self.runs.items() if self.plan.trials[number].id in on_page]
         sketches = {each: self._sketches.get(each) or self._project.sketch(each) for each in ids}
         self._sketches = sketches
-        return self.plan.maps(self.outcomes(sketches), seed_number, page)
+        return self.plan.maps(self.outcomes(sketches), seed_number, page, maps_a_page)
 
     def table(self) -> list[list[Any]]:
         """A heading, then a row of measures for each run."""

@@ -56,16 +56,11 @@ def grouped(project: Project) -> list[Group]:
     return [group for group in groups if group.runs or group.total]
 
 
-def measure_of(record: RunRecord, key: str) -> float | None:
-    """A run's measure, unless it has none or has trained on since it was measured."""
-    return record.measures.get(key) if record.measured_at == record.count else None
-
-
 def by_measure(runs: Iterable[RunRecord], key: str, descending: bool) -> list[RunRecord]:
     """The runs in order of a measure. Those that lack it come last."""
 
     def place(record: RunRecord) -> tuple[bool, float]:
-        value = measure_of(record, key)
+        value = record.measure(key)
         return value is None, (value or 0) * (-1 if descending else 1)
 
     return sorted(runs, key=place)

@@ -299,10 +299,7 @@ class RunsPanel(QWidget):
 
     def copy_measures(self) -> None:
         """Put the selected runs' names and measures on the clipboard, for a spreadsheet."""
-        records = [self._session.workspace.record(run_id) for run_id in self._selection.ids]
-        keys = list(dict.fromkeys(key for record in records for key in record.measures))
-        rows = [[each.name, each.title, each.measured_at, *map(each.measures.get, keys)] for each in records]
-        QApplication.clipboard().setText(tab_separated([["name", "preset", "inputs", *keys], *rows]))
+        QApplication.clipboard().setText(tab_separated(self._session.workspace.table(self._selection.ids)))
         self._session.status.emit("The measures are on the clipboard, ready for a spreadsheet.")
 
 

@@ -12,7 +12,7 @@ from vicon_core.workspace import RunRecord, Workspace
 
 from ...controls.theme import icon
 from ...controls.widgets import tooltip
-from .groups import EARLIER, Group, measure_of
+from .groups import EARLIER, Group
 
 Index = QModelIndex | QPersistentModelIndex
 NAME, MEASURE, STAR = range(3)
@@ -68,7 +68,7 @@ class Rows(QAbstractTableModel):
             count = row.total or len(row.runs)
             counted = f"{count:,} of {row.planned:,}" if count < row.planned else f"{count:,}"
             return f"{row.title} ({counted})" if column == NAME else ""
-        value = measure_of(row, self.measure)
+        value = row.measure(self.measure)
         return {NAME: row.name, MEASURE: "" if value is None else f"{value:.3g}"}.get(column, "")
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
