@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 from PySide6.QtCore import QEventLoop, QPointF, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from vicon_app.main import has_display, make_application
 from vicon_app.panels.view_pane import ViewPane
@@ -48,6 +49,7 @@ def start_up(folder: Path) -> None:
     table("start-up", "window shown", "playing", "longest pause")
     for label in ("first, compiling", "later"):
         environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache"), "OPENBLAS_NUM_THREADS": "1"}
+        environment["VICON_WORKSPACE"] = str(folder / label)
         row(
             label,
             *subprocess.check_output(
@@ -91,6 +93,15 @@ class Bench:
         loop.exec()
         timer.stop()
         return ticks[-1] - ticks[0], max(after - before for before, after in pairwise(ticks))
+
+    def report(self, label: str, condition: Callable[[], object]) -> None:
+        seconds, pause = self.until(condition)
+        row(label, f"{seconds:.2f} s", f"{1000 * pause:.0f} ms")
+
+    def is_written(self) -> bool:
+        self.session.keeper.store()
+        record = self.session.workspace.record(self.session.run_id)
+        return record.measured_at == record.count and not self.session.workspace.unsaved
 
     def spend(self, seconds: float) -> tuple[float, float]:
         end = time.perf_counter() + seconds
@@ -161,8 +172,7 @@ class Bench:
         for label, action in actions.items():
             self.session.worker.play(False)
             QTimer.singleShot(0, action)
-            seconds, pause = self.until(lambda: not self.session.jobs.running and not self.session.preparing)
-            row(label, f"{seconds:.1f} s", f"{1000 * pause:.0f} ms")
+            self.report(label, lambda: not self.session.jobs.running and not self.session.preparing)
 
     def endurance(self) -> None:
         process = psutil.Process()
@@ -183,15 +193,22 @@ class Bench:
         row("processor use when paused", f"{(time.process_time() - used) / 5:.2%}")
 
 
-def main() -> None:
+def application_in(folder: Path) -> QApplication:
+    """The application, with its settings and its workspace in this folder and not the user's."""
     if not has_display():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    os.environ["XDG_CONFIG_HOME"] = str(folder)
+    os.environ["VICON_WORKSPACE"] = str(folder / "workspace")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    return make_application()
+
+
+def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        os.environ |= {"XDG_CONFIG_HOME": name, "XDG_STATE_HOME": name}
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, name)
+        application = application_in(Path(name))
         start_up(Path(name))
-        inputs, application = make_inputs(Path(name), 1000), make_application()
+        inputs = make_inputs(Path(name), 1000)
         bench = Bench()
         bench.flat_out()
         bench.clicks()

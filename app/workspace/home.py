@@ -1,6 +1,8 @@
 """Where the window's workspace is, and how work that was left elsewhere gets into it."""
 
+import glob
 import hashlib
+import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -14,7 +16,6 @@ from vicon_core.workspace import Workspace
 from vicon_core.workspace.records import new_id
 from vicon_core.workspace.stores import InUseError
 
-_MAIN = "workspace"
 _REPORTED = ".reported"
 
 
@@ -22,10 +23,14 @@ def _root() -> Path:
     return platformdirs.user_state_path("vicon-explorer", appauthor=False)
 
 
+def _home() -> Path:
+    return Path(os.environ.get("VICON_WORKSPACE") or _root() / "workspace").expanduser().absolute()
+
+
 def open_workspace(changed: Callable[[], object]) -> tuple[Workspace, str]:
     """The user's workspace, or a spare one if that cannot be had; and anything that they should know."""
     try:
-        workspace = Workspace(_root() / _MAIN, changed=changed)
+        workspace = Workspace(_home(), changed=changed)
     except InUseError:
         why = "Another window has your workspace open, so this one starts empty."
     except (ViconError, OSError) as error:
@@ -33,7 +38,7 @@ def open_workspace(changed: Callable[[], object]) -> tuple[Workspace, str]:
     else:
         damaged = ", ".join(sorted(workspace.damaged)[:3])
         return workspace, damaged and f"Part of your workspace was damaged ({damaged}). The rest is whole."
-    spare = Workspace(_root() / f"{_MAIN}-{new_id()}", changed=changed)
+    spare = Workspace(f"{_home()}-spare-{new_id()}", changed=changed)
     return spare, f"{why} What you do here is kept, and will join your workspace when that is next opened."
 
 
@@ -58,11 +63,14 @@ def gather_strays(workspace: Workspace) -> list[str]:
 
     Nothing is deleted until it is safely on disk here, and one failure stops none of the others.
     """
-    if workspace.folder.name != _MAIN:
+    home = _home()
+    if workspace.folder != home:
         return []
     before = {record.id for record in workspace.runs}
     problems = []
-    strays = [*sorted(_root().glob(f"{_MAIN}-*")), *sorted(_root().glob("autosave/*/*.vicon"))]
+    strays = sorted(home.parent.glob(f"{glob.escape(home.name)}-spare-{'[0-9a-f]' * len(new_id())}"))
+    if home.parent == _root():  # A workspace elsewhere may be a passing one.
+        strays += sorted(_root().glob("autosave/*/*.vicon"))
     for stray in strays:
         reported = stray.with_name(f".{stray.name}{_REPORTED}")
         try:

@@ -24,6 +24,7 @@ def open_window(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(ViewDialog, "limits", ColourLimits())
     monkeypatch.setattr("vicon_app.window.FIRST_PRESET", "stripes-1d")  # It is quicker to prepare.
     monkeypatch.setattr("os.fsync", lambda _: None)
+    monkeypatch.delenv("VICON_WORKSPACE", raising=False)
     drivers = []
 
     def open_one():
