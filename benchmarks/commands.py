@@ -47,13 +47,18 @@ def make_inputs(folder: Path, textures: int = 112) -> tuple[Path, Path]:
     Image.fromarray(photograph ^ random.integers(0, 8, photograph.shape, np.uint8)).save(
         folder / "large.jpg", quality=90
     )
+    return folder / "large.jpg", make_textures(folder, textures)
+
+
+def make_textures(folder: Path, count: int) -> Path:
+    """A new folder of textures the size of Brodatz scans."""
     (folder / "textures").mkdir()
-    for number in range(textures):
+    for number in range(count):
         texture = Image.fromarray(bundled(("gravel", "grass", "brick")[number % 3]).pixels).resize(
             (1000, 1000)
         )
         texture.rotate(number).crop((180, 180, 820, 820)).save(folder / f"textures/D{number + 1}.gif")
-    return folder / "large.jpg", folder / "textures"
+    return folder / "textures"
 
 
 def shell(folder: Path, photograph: Path, textures: Path) -> None:

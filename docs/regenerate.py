@@ -14,7 +14,7 @@ from vicon_core.export.development import Development, film_moments
 from vicon_core.export.style import FigureStyle
 from vicon_core.models import MODELS
 from vicon_core.parameters import Parameter, as_text
-from vicon_core.plots.combine import side_by_side
+from vicon_core.plots.overlay import compared
 from vicon_core.sweep import equation_4
 from vicon_core.views import all_views
 
@@ -86,7 +86,7 @@ def figures() -> None:
     save_figure(replace(orientation.plot("encode"), columns=4), tutorial / "encode.png", height=48, **size)
     maps = {"VICON": orientation, "Topographic ICA": _trained("topographic-ica")}
     save_figure(
-        side_by_side({name: scene.plot("orientation", pinwheels=True) for name, scene in maps.items()}),
+        compared({name: scene.plot("orientation", pinwheels=True) for name, scene in maps.items()}),
         tutorial / "compare.png",
         height=80,
         **size,
@@ -97,7 +97,7 @@ def screenshot(settings_folder: str) -> None:
     os.environ |= {
         "QT_QPA_PLATFORM": "offscreen",
         "XDG_CONFIG_HOME": settings_folder,
-        "XDG_STATE_HOME": settings_folder,
+        "VICON_WORKSPACE": f"{settings_folder}/workspace",
     }
     from vicon_app.main import make_application
     from vicon_app.window import MainWindow
@@ -105,10 +105,12 @@ def screenshot(settings_folder: str) -> None:
     application, window = make_application(), MainWindow()
     window.showNormal()
     window.resize(1366, 740)
-    window.reset_layout()
-    window.session.open_run(_trained("orientation-map").run)
-    window.session.look(selection=(8, 20))
+    window.docks.reset()
+    for name in ("stripes-2d", "topographic-ica", "orientation-map"):
+        run_id = window.session.workspace.add(_trained(name))
+    window.session.show_run(run_id)
     for key in ("orientation", "fields"):
+        window.session.look(selection=(8, 20))
         window.tabs.show_view(key)
         ready = time.monotonic() + 2
         while time.monotonic() < ready:

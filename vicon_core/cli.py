@@ -85,6 +85,14 @@ def _measure(command: ArgumentParser) -> None:
     _add_output(command)
 
 
+def _project(command: ArgumentParser) -> None:
+    """List a project's runs, or write them out with its sweeps and figures."""
+    command.add_argument("project", metavar="FILE", help="a .viconproj, or a workspace's folder")
+    command.add_argument("--out", type=Path, metavar="DIR", help="write everything to this folder")
+    command.add_argument("--force", action="store_true", help="overwrite earlier results there")
+    _add_plugins(command)
+
+
 def _check(command: ArgumentParser) -> None:
     """Try the models in a plugin, and say what to fix."""
     command.add_argument("source", metavar="FILE.py", help="the plugin, which will be run")
@@ -101,6 +109,7 @@ _COMMANDS = {
     "run": _run,
     "sweep": _sweep,
     "compare": _compare,
+    "project": _project,
     "measure": _measure,
     "check": _check,
     "figures": _figures,

@@ -120,7 +120,13 @@ def test_a_sweep_starts_as_reset_would_and_its_outcomes_are_ordinary_runs(app, t
     app.settle()
     assert dialog.problem.isVisible()
     app.type(dialog.axes[0].values, "3:7:2")
-    app.wait(lambda: "6 of 6" in dialog.message.text() and dialog.results.maps.panels and all(maps(dialog.results.maps)))
+    app.wait(
+        lambda: (
+            "6 of 6" in dialog.message.text()
+            and dialog.results.maps.panels
+            and all(maps(dialog.results.maps))
+        )
+    )
     app.click(list(dialog.results.maps.panels)[2], 5, 5, dialog.results.maps)
     app.settle()
     expected = SMALL["sheet"].with_changes(left_brightness=0.5, neighbourhood=7)

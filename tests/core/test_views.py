@@ -7,7 +7,7 @@ from vicon_core.analysis.glossary import MEASURES
 from vicon_core.experiment import preset_names
 from vicon_core.inputs.bundled import bundled
 from vicon_core.plots.colours import LEVELS
-from vicon_core.plots.combine import side_by_side
+from vicon_core.plots.overlay import compared
 from vicon_core.plots.plot import Image
 from vicon_core.views import ViewState
 
@@ -86,7 +86,7 @@ def test_a_neurons_tuning_peaks_at_its_orientation(trained):
 def test_compared_runs_share_their_scales():
     simulation = Simulation(SMALL["sheet"])
     plots = {"A": Scene.of(simulation).plot("stripes"), "B": Scene.of(simulation.train()).plot("stripes")}
-    first, second = side_by_side(plots).panels.values()
+    first, second = compared(plots).panels.values()
     assert first.image.limits == second.image.limits == plots["B"].panels["stripes"].image.limits
 
 

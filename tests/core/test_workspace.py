@@ -259,7 +259,9 @@ def test_a_sweep_of_images_is_there_tomorrow_without_its_files_and_takes_more_se
 
 def test_the_shell_lists_a_project_and_writes_it_out(workspace, scenes, tmp_path, capsys):
     run_id = workspace.add(scenes[0], "../best")
-    workspace.set_layouts([Composition(cells=[ViewCell(run=run_id, view="orientation")]).model_dump(mode="json")])
+    workspace.set_layouts(
+        [Composition(cells=[ViewCell(run=run_id, view="orientation")]).model_dump(mode="json")]
+    )
     workspace.save_project(tmp_path / "a.viconproj")
     assert main(["project", str(tmp_path / "a.viconproj")]) == 0
     assert capsys.readouterr().out.split() == [run_id, "*", "600", "../best"]

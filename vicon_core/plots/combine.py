@@ -1,6 +1,6 @@
 """Makes one plot of several: on shared scales, or as a lettered figure."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from .plot import Image, Panel, Plot, Range
@@ -41,26 +41,3 @@ def sharing_scales(plot: Plot) -> Plot:
     for group in alike.values():
         panels.update(zip(group, on_shared_scales(list(group.values())), strict=True))
     return replace(plot, panels=panels, shared_keys=True)
-
-
-def side_by_side(plots: Mapping[str, Plot]) -> Plot:
-    """Plots of one view, each under its name, with matching panels on shared scales."""
-    shared: dict[tuple[str, str], Panel] = {}
-    for key in dict.fromkeys(key for plot in plots.values() for key in plot.panels):
-        names = [name for name, plot in plots.items() if key in plot.panels]
-        for name, panel in zip(
-            names, on_shared_scales([plots[name].panels[key] for name in names]), strict=True
-        ):
-            shared[name, key] = replace(panel, title=f"{name}: {panel.title}")
-    panels = {f"{name} {key}": shared[name, key] for name, plot in plots.items() for key in plot.panels}
-    captions = {name: plot.caption for name, plot in plots.items() if plot.caption}
-    differ = len(set(captions.values())) > 1
-    caption = (
-        " ".join(f"{name}: {text}" for name, text in captions.items())
-        if differ
-        else next(iter(captions.values()), "")
-    )
-    counts, last = {len(plot.panels) for plot in plots.values()}, list(plots.values())[-1]
-    columns = max(counts) if len(counts) == 1 and max(counts) > 1 else 0
-    animated = any(plot.animated for plot in plots.values())
-    return Plot(last.title, panels, caption, columns, animated, shared_keys=True)

@@ -76,9 +76,13 @@ class Sweep:
         """How many pages of this size `maps` needs."""
         return len(pages(self.axes, self._with_seed(0), maps_a_page))
 
-    def maps(self, outcomes: Sequence[Outcome], seed_number: int = 0, page: int = 0, maps_a_page: int = MAPS_A_PAGE) -> Plot:
+    def maps(
+        self, outcomes: Sequence[Outcome], seed_number: int = 0, page: int = 0, maps_a_page: int = MAPS_A_PAGE
+    ) -> Plot:
         """A contact sheet of one seed's maps, each beside its image if images are varied."""
-        return contact_sheet(self.axes, pages(self.axes, self._with_seed(seed_number), maps_a_page)[page], outcomes)
+        return contact_sheet(
+            self.axes, pages(self.axes, self._with_seed(seed_number), maps_a_page)[page], outcomes
+        )
 
     def trial_shown(self, panel_key: str) -> Trial:
         """The trial behind a panel of `maps`."""

@@ -113,9 +113,7 @@ class Project:
         """A heading, then a row of measures for each of these runs, or for all. It opens none of them."""
         records = [self.record(run) for run in runs] or self.runs
         keys = list(dict.fromkeys(key for record in records for key in record.measures))
-        rows = [
-            [each.name, each.title, each.count, *map(each.measure, keys), each.id] for each in records
-        ]
+        rows = [[each.name, each.title, each.count, *map(each.measure, keys), each.id] for each in records]
         return [["name", "title", "inputs", *keys, "id"], *rows]
 
     def load(self, run: str) -> Run:

@@ -29,7 +29,9 @@ class SweepDialog(QDialog):
         self.axes = Axis("First", optional=False), Axis("Second", optional=True)
         self.seeds = QSpinBox(minimum=1, maximum=MOST_TRIALS, value=3)
         describe(self.seeds, "Seeds", f"How many runs of each value. A sweep has up to {MOST_TRIALS:,} runs.")
-        self.start = button("Start", "Vary the experiment as it is set in the main window.", self._start, "play")
+        self.start = button(
+            "Start", "Vary the experiment as it is set in the main window.", self._start, "play"
+        )
         self.start.setDefault(True)
         self.stop = button("Stop", "Stop training. The runs that are finished stay.", sweeper.stop, "stop")
         self.resume = button("Continue", "Train the runs that this sweep lacks.", sweeper.resume, "play")
@@ -81,13 +83,17 @@ class SweepDialog(QDialog):
     def _offer(self) -> None:
         if self.isVisible():
             experiment = self._session.experiment
-            self.base.setText(f"A new sweep starts from “{experiment.title}”, as it is set in the main window.")
+            self.base.setText(
+                f"A new sweep starts from “{experiment.title}”, as it is set in the main window."
+            )
             for axis in self.axes:
                 axis.offer(experiment)
 
     def _start(self) -> None:
         self.problem.hide()
-        chosen = [(axis.key.currentData(), axis.values.text()) for axis in self.axes if axis.key.currentData()]
+        chosen = [
+            (axis.key.currentData(), axis.values.text()) for axis in self.axes if axis.key.currentData()
+        ]
         vary = dict(chosen)
         if len(vary) < len(chosen):
             self._show_problem("Choose two different things to vary.")
@@ -123,7 +129,8 @@ class SweepDialog(QDialog):
         elif sweep:
             done, errors = len(sweep.runs), list(sweep.errors.values())
             unfinished = done < sweep.record.planned
-            text = f"{sweep.record.name}: {done:,} of {sweep.record.planned:,} runs of “{sweep.experiment.title}”."
+            counted = f"{done:,} of {sweep.record.planned:,} runs"
+            text = f"{sweep.record.name}: {counted} of “{sweep.experiment.title}”."
             text += f" {len(errors):,} failed: {errors[0]}" if errors else " Click a map to show its run."
         self.message.setText(text)
         self.stop.setVisible(sweeper.busy)

@@ -65,16 +65,22 @@ class Results(QSplitter):
         self.seed = QSpinBox(minimum=1, prefix="Seed ")
         self.seed.valueChanged.connect(self.draw)
         describe(self.seed, "Seed shown", "Which seed's maps to show.")
-        self.back = tool("Previous page", "Show the maps before these.", "chevron-left", lambda: self._turn(-1))
+        self.back = tool(
+            "Previous page", "Show the maps before these.", "chevron-left", lambda: self._turn(-1)
+        )
         self.on = tool("Next page", "Show the maps after these.", "chevron-right", lambda: self._turn(1))
         self.page_label = QLabel()
         self.small = QCheckBox("Small maps")
         self.small.toggled.connect(lambda: self._turn(-self._page))
         describe(self.small, "Small maps", f"Put up to {MAPS_A_PAGE} maps on a page.")
-        self.save_maps = button("Export Maps…", "Write this page as a figure.", lambda: self._export(self.maps))
+        self.save_maps = button(
+            "Export Maps…", "Write this page as a figure.", lambda: self._export(self.maps)
+        )
         paging = self.back, self.page_label, self.on, self.small
         side = QWidget()
-        side.setLayout(box(self.maps, box(self.seed, *paging, None, self.save_maps, across=True), grow=self.maps))
+        side.setLayout(
+            box(self.maps, box(self.seed, *paging, None, self.save_maps, across=True), grow=self.maps)
+        )
         return side
 
     def _summary_side(self) -> QWidget:
@@ -152,7 +158,9 @@ class Results(QSplitter):
             self.measure.clear()
             for name in drawing.measures:
                 self.measure.addItem(name.replace("_", " "), name)
-            self.measure.setCurrentIndex(self.measure.findData(chosen if chosen in drawing.measures else drawing.measure))
+            self.measure.setCurrentIndex(
+                self.measure.findData(chosen if chosen in drawing.measures else drawing.measure)
+            )
         self.maps.show_plot(drawing.maps)
         self.summary.show_plot(drawing.summary)
         self.caption.setText(drawing.summary.caption)
