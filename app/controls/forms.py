@@ -82,6 +82,7 @@ class Form(QWidget):
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setVerticalSpacing(3)
+        self._headings: dict[str, QWidget] = {}
         self._arrange(headings)
         self.grid.setColumnMinimumWidth(2, 20 if for_run else 0)
 
@@ -90,7 +91,7 @@ class Form(QWidget):
         for row in self.rows.values():
             if headings and row.parameter.group != group:
                 group = row.parameter.group
-                heading = plain_label(group.upper(), quiet=True)
+                heading = self._headings[group] = plain_label(group.upper(), quiet=True)
                 heading.setContentsMargins(0, 8, 0, 0)
                 self.grid.addWidget(heading, self.grid.rowCount(), 0, 1, 3)
             line = self.grid.rowCount()
@@ -104,6 +105,9 @@ class Form(QWidget):
     ) -> None:
         for key, row in self.rows.items():
             row.show(values[key], (usual or values)[key], key in idle)
+        used = {row.parameter.group for key, row in self.rows.items() if key not in idle}
+        for group, heading in self._headings.items():
+            heading.setVisible(group in used)
 
 
 class OptionBar(Form):

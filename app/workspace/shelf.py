@@ -8,9 +8,11 @@ from PIL import Image
 from PySide6.QtCore import QObject, Signal
 
 from vicon_core.errors import ViconError
+from vicon_core.experiment import Experiment
 from vicon_core.inputs.bundled import NAMES, bundled
-from vicon_core.inputs.files import files_in, read_file, require_room_for_images
+from vicon_core.inputs.files import files_in, is_film, read_file, require_room_for_images
 from vicon_core.inputs.picture import Picture
+from vicon_core.models.capabilities import Fields
 from vicon_core.workspace import ImageRecord
 from vicon_core.workspace.sketches import THUMBNAIL_SIDE, as_png
 
@@ -123,7 +125,10 @@ class Shelf(QObject):
                     require_room_for_images(pictures)
 
         def done(_: None) -> None:
-            if pictures:
+            if pictures and all(map(is_film, paths)) and not self._learns_motion():
+                remark = "A film is learnt as motion. Choose another preset to train on its frames as stills."
+                self._session.start(Experiment.preset("motion").with_images(pictures), remark)
+            elif pictures:
                 self._train(pictures)
             elif items:
                 self.folder_added.emit(items)
@@ -134,6 +139,10 @@ class Shelf(QObject):
                 self._session.notice.emit(notes_notice(notes, is_problem=not items))
 
         self._session.jobs.start("Opening images", work, done)
+
+    def _learns_motion(self) -> bool:
+        scene = self._session.scene
+        return scene is not None and Fields in scene.sheet and scene.sheet[Fields].planes == "motion"
 
     def train_on(self, items: Sequence[Item]) -> None:
         """Restart the run on these images."""

@@ -38,6 +38,13 @@ def tiles(waveforms: np.ndarray, rate: float) -> Tiles:
     )
 
 
+def envelopes(waveforms: np.ndarray, count: int) -> np.ndarray:
+    """Each waveform's local energy, at `count` moments."""
+    apart = np.linspace(0, count, waveforms.shape[1])[:, None] - (np.arange(count) + 0.5)
+    weights = np.exp(-np.square(apart / 3))
+    return np.square(waveforms) @ (weights / weights.sum(0))
+
+
 def summarise(filters: np.ndarray, components: np.ndarray, rate: float) -> dict[str, float]:
     """The filters' median duration and bandwidth, beside those of the principal components."""
     learnt, control = tiles(filters, rate), tiles(components, rate)

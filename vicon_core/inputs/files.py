@@ -99,6 +99,13 @@ def files_in(folder: Path, note: Report = _ignore, suffixes: Collection[str] = (
     return natsorted(walk(folder, {folder.resolve()}), alg=ns.PATH | ns.IGNORECASE)
 
 
+def is_film(path: Path) -> bool:
+    """Whether this is named as a video file."""
+    from .formats import FILM_SUFFIXES
+
+    return path.suffix.lower()[1:] in FILM_SUFFIXES
+
+
 def read_file(path: Path, note: Report = warn, within: Path | None = None) -> list[Picture]:
     """A file's pictures, named by its path `within` a folder, and then by their [part] and [number]."""
     name = path.relative_to(within).as_posix() if within else path.name
@@ -160,11 +167,11 @@ def pictures_beside(folder: Path, name: str, digest: str) -> Iterator[Picture]:
 
 
 def _frames(path: Path) -> tuple[list["Frame"], list[str]]:
-    from .formats import FILM_SUFFIXES, decode, read_film
+    from .formats import decode, read_film
 
     if not path.is_file():
         raise ViconError(f"There is no image at {path}. Check the name.")
-    if path.suffix.lower()[1:] in FILM_SUFFIXES:
+    if is_film(path):
         return read_film(path), []
     guesses: list[str] = []
     frames: list[Frame] = []

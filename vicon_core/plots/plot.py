@@ -220,6 +220,8 @@ class Panel:
         if self.image:
             value = self.image.value_at(x, y)
             place = f"row {round(y)}, column {round(x)}"
+            if self.space == "image" and self.x_label:
+                place = f"{self.x_label} {x:.4g}, {self.y_label} {y:.4g}"
             return place if value is None else f"{place}: {self.image.key or 'value'} {value:.4g}"
         readings = [
             (layer.label or self.y_label, layer.x[nearest], layer.y[nearest])

@@ -12,8 +12,8 @@ from .. import parts
 from ..scene import Options, Scene
 from ..sheet.probe import activity_panel
 
-PAPER = (-15.0, 1.0)
-"""Grey limits under which 0 is a pale ground for lines."""
+PAPER = (4.0, -0.2)
+"""Grey limits under which 0 is a pale ground for lines, and 1 is a little darker."""
 
 
 class KeptOptions(Options):
@@ -56,8 +56,11 @@ def cell_centres(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
     return np.divmod(np.arange(scene.sheet[Code].settings.unit_count), scene.sheet.shape[1])
 
 
-def cells_panel(scene: Scene, title: str, cell: tuple[int, int], drawing: Layer) -> Panel:
-    """A drawing over one pale cell a unit, each of this shape."""
-    blank = np.zeros((scene.sheet[Code].settings.unit_count, *cell), np.float32)
-    ground = parts.montage(on_grid(blank, scene.sheet.shape), PAPER)
+def cells_panel(scene: Scene, title: str, strengths: np.ndarray, drawing: Layer) -> Panel:
+    """A drawing over one pale cell a unit, shaded by (units, rows, columns) strengths.
+
+    The shading is all that shows in a thumbnail.
+    """
+    shades = strengths / parts.peaks(strengths)
+    ground = parts.montage(on_grid(shades.astype(np.float32), scene.sheet.shape), PAPER)
     return parts.sheet_panel(scene, title, ground, labelled=scene.sheet.topographic, drawing=drawing)

@@ -40,16 +40,15 @@ def templates(scene: Scene) -> Plot:
     """Every unit's template of flow, as arrows over the field of view."""
     fields = scene.reading[Fields]
     side = fields.values.shape[-1]
-    step = 0.88 / side
-    down, across = step * (np.indices((side, side)) - (side - 1) / 2) - 0.015
+    step = 3 / (3 * side + 1)  # A cell has three pixels an arrow, and one for the gap.
+    down, across = step * (np.indices((side, side)) - (side - 1) / 2) - step / 6
     rows, columns = (place[:, None, None] for place in cell_centres(scene))
     right, up = _LONGEST_ARROW * step * fields.values.swapaxes(0, 1) / _fastest(fields.values)[:, None, None]
     arrows = Arrows(columns + across, rows + down, right, -up, width=0.7)
+    speeds = np.square(fields.values).sum(1).repeat(3, 1).repeat(3, 2)
     title = fields.name.capitalize()
-    caption = (
-        "Each square is the whole view, with arrows to its own scale. A unit stands for the reverse flow too."
-    )
-    return Plot(title, {"fields": cells_panel(scene, title, (31, 31), arrows)}, caption)
+    caption = "Each square is the whole view, shaded by its speed. A unit stands for the reverse flow too."
+    return Plot(title, {"fields": cells_panel(scene, title, speeds, arrows)}, caption)
 
 
 @view("motions", "Whole-view motions", "main", offers(FlowTemplates), readings=True)

@@ -38,11 +38,12 @@ def waveform_mosaic(scene: Scene) -> Plot:
     rows, columns = cell_centres(scene)
     x = columns[:, None] + np.linspace(-0.47, 0.45, waves.shape[1])
     title = fields.name.capitalize()
-    panel = cells_panel(scene, title, (15, 47), _strokes(x, rows[:, None] - 0.03 - 0.42 * waves))
+    envelopes = np.broadcast_to(waveforms.envelopes(waves, 47)[:, None], (len(waves), 15, 47))
+    panel = cells_panel(scene, title, envelopes, _strokes(x, rows[:, None] - 0.03 - 0.42 * waves))
     ordered = " They are in order of the filters' frequency." * (
         settings.whitens and not settings.topographic
     )
-    caption = f"Each is {1000 * settings.samples / RATE:.3g} ms long, and drawn to its own height.{ordered}"
+    caption = f"Each is {1000 * settings.samples / RATE:.3g} ms long, and shaded by its energy.{ordered}"
     return Plot(title, {"fields": panel}, caption)
 
 
