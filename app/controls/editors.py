@@ -115,7 +115,8 @@ class Slider(Text):
 
     def _value(self, position: int) -> float:
         value = self._low + (self._high - self._low) * position / _SLIDER_STEPS
-        return float(f"{math.exp(value):.2g}" if self.parameter.logarithmic else f"{value:.3g}")
+        number = float(f"{math.exp(value):.2g}" if self.parameter.logarithmic else f"{value:.3g}")
+        return round(number) if self.parameter.type is int else number
 
     def show_value(self, value: float) -> None:
         if not self.slider.isSliderDown():
@@ -131,6 +132,6 @@ def make_editor(parameter: Parameter, help: str, continuous: bool) -> Editor:
         return Switch(parameter, help)
     if parameter.choices or "auto" in str(parameter.type):
         return Choice(parameter, help)
-    if parameter.type is float and parameter.low is not None:
+    if (parameter.type is float or parameter.logarithmic) and parameter.low is not None:
         return Slider(parameter, help, continuous)
     return Text(parameter, help)

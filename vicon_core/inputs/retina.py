@@ -75,10 +75,15 @@ class Retina(Scenery):
 
     def see(self, settings: RetinaSettings, gain: float, views: np.ndarray) -> np.ndarray:
         """The input that these canvas-sized views, one an eye, would give."""
-        optics, out = self.optics(settings, gain, one_row=False), input_buffers(settings, 1)[0]
-        optics.views[: settings.sources, : views.shape[1], : views.shape[2]] = views
-        present(optics, out)
-        return out[:, : settings.retina[1]]
+        return self.see_each(settings, gain, views[None])[0]
+
+    def see_each(self, settings: RetinaSettings, gain: float, stack: np.ndarray) -> np.ndarray:
+        """The same for each of (inputs, eyes, *canvas). If there is one view, all eyes get it."""
+        optics, inputs = self.optics(settings, gain, one_row=False), input_buffers(settings, len(stack))
+        for views, out in zip(stack, inputs, strict=True):
+            optics.views[: settings.sources, : views.shape[1], : views.shape[2]] = views
+            present(optics, out)
+        return inputs[..., : settings.retina[1]]
 
     def power(self, settings: RetinaSettings) -> float:
         """The mean square of an input's pixels, before the gain."""

@@ -182,6 +182,8 @@ class Sight:
     """An input after any further preprocessing, such as whitening, to show to the user."""
     note: str = ""
     """A sentence on what the inputs are made from."""
+    of_tiles: Callable[[Picture, np.ndarray], np.ndarray] | None = None
+    """Takes a picture that is already to scale, and windows' top left corners. All eyes see the same."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -218,6 +220,10 @@ class Reconstruction:
     """How many rows and columns at the input's edges, both sides together, few fields cover."""
     strongest: Callable[[np.ndarray, int], np.ndarray] | None = None
     """The output with all but this many neurons silenced, for a code that can be cut short."""
+    events: int = 1
+    """Above 1, the output is a rate, and the model was trained to be read from this many spikes."""
+    of_inputs: Callable[[np.ndarray], np.ndarray] | None = None
+    """Encodes and decodes a stack of inputs, if that is quicker than taking them one by one."""
 
 
 @dataclass(frozen=True, eq=False)

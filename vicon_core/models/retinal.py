@@ -131,6 +131,7 @@ class RetinalModel(Model[OwnSettings]):
             ),
             eyes=self.settings.sources,
             note="Featureless input: each eye sees one random brightness." * self.retina.featureless,
+            of_tiles=partial(self._see_tiles, arrays),
         )
 
     def fields(self, arrays: Arrays, key: str) -> Fields:
@@ -152,6 +153,11 @@ class RetinalModel(Model[OwnSettings]):
     def input_methods(self, count: int) -> str:
         trained = self._trained_on_images(count, self.retina.scales, self.settings.image_scale)
         return f"{trained} {clipping_methods(self.retina.clipped)}".strip()
+
+    def _see_tiles(self, arrays: Arrays, picture: Picture, corners: np.ndarray) -> np.ndarray:
+        gain, _ = arrays["gains"].tolist()
+        views = sliding_window_view(picture.grey(), self.settings.canvas)[corners[:, 0], corners[:, 1]]
+        return self.retina.see_each(self.settings, gain, views[:, None])
 
     def _see_picture(
         self, arrays: Arrays, picture: Picture, places: Sequence[Place], contrasts: np.ndarray

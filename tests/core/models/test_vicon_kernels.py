@@ -18,6 +18,8 @@ SHAPES = [
     {"network": "6x16", "field": 3, "edges": "periodic"},
     {"network": "3x3", "field": 11, "neighbourhood": 41, "leakage": 9, "leakage_sigma": 0.05},
     {"network": "21x1", "field": "5x1", "neighbourhood": "5x1"},
+    {"network": "7x19", "field": "4x3", "neighbourhood": "3x7", "sources": 3, "events": 2},
+    {"network": "18x5", "field": "2x20", "neighbourhood": 9, "edges": "periodic", "events": 20},
 ]
 
 
@@ -47,7 +49,7 @@ def test_a_hundred_updates_match_the_equations(changes):
     equations, state = Equations(simulation.settings, float), in_doubles(simulation.snapshot.arrays)
     for x in training_inputs(simulation, 100):
         equations.update(state, simulation.settings.patches(x))
-    assert abs(state["references"]).max() > 0.05
+    assert abs(state["references"]).max() > 0.05 / simulation.settings.overlap
     for name, array in simulation.train(100).snapshot.arrays.items():
         np.testing.assert_allclose(array, state[name], atol=1e-5)
 
@@ -129,6 +131,38 @@ def test_all_three_gradients_match_finite_differences_of_equation_1(edges):
         np.testing.assert_allclose(gradient, measured, atol=1e-4 * abs(measured).max(), err_msg=name)
 
 
+@pytest.mark.parametrize("events", [2, 3])
+def test_the_gradients_for_many_events_are_those_of_the_error_over_every_train_of_spikes(events):
+    simulation = simulation_of({"network": "2x3", "field": 2, "neighbourhood": 3, "events": events})
+    arrays, x = roughened(simulation.snapshot.arrays), training_inputs(simulation, 1)[0].astype(float)
+    equations, state = Equations(simulation.settings, float), in_doubles(arrays)
+    fields = simulation.settings.patches(x)
+
+    def objective():
+        chances = equations.respond(state, fields).posterior.ravel()
+        alone = np.array([reconstruct(one, state["references"]) for one in np.eye(6).reshape(6, 2, 3)], float)
+        trains = map(list, np.ndindex((6,) * events))
+        return 2 * sum(chances[train].prod() * np.square(x - alone[train].sum(0)).sum() for train in trains)
+
+    response = simulation.model.network(arrays).respond(x)
+    assert events * equations.objective_per_event(response) == pytest.approx(
+        objective() - 2 * np.square(x).sum(), abs=1e-4
+    )
+    missed = equations.residual(fields, response.echo) - state["references"]
+    gradients = {
+        "biases": response.slope / 3,
+        "references": -4 * response.posterior[..., None, None] * missed,
+    }
+    for name, gradient in gradients.items():
+        values, measured = state[name], np.zeros(gradient.shape)
+        for index in np.ndindex(values.shape):
+            for sign in (1, -1):
+                values[index] += sign * 1e-2
+                measured[index] += sign * objective() / 2e-2
+                values[index] -= sign * 1e-2
+        np.testing.assert_allclose(events * gradient, measured, atol=1e-3 * abs(measured).max(), err_msg=name)
+
+
 @pytest.mark.parametrize("bias", [-500, 500])
 def test_extreme_drives_give_a_finite_posterior(bias):
     simulation = simulation_of(SHAPES[1])
@@ -171,8 +205,9 @@ def test_equation_4_is_given_the_spread_that_the_window_leaves():
     assert "predicted_wavelength" not in Simulation(Experiment.preset("stripes-1d", leakage=1)).measures()
 
 
-def test_the_fast_optimiser_gives_one_result_for_any_number_of_threads():
-    experiment = Experiment.preset("orientation-large", network="70x61", updates=80)
+@pytest.mark.parametrize("events", [1, 50])
+def test_the_fast_optimiser_gives_one_result_for_any_number_of_threads(events):
+    experiment = Experiment.preset("orientation-large", network="70x61", updates=80, events=events)
     one, three = (Simulation(experiment, threads=threads).train() for threads in (1, 3))
     assert three._learner._threads == 3
     assert_same_run(one.run, three.run)

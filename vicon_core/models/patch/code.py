@@ -106,6 +106,7 @@ def coding(code: Code) -> tuple[object, ...]:
         Reconstruction(
             lambda output: np.tensordot(_listed(code, output), code.basis.values, 1),
             strongest=partial(_strongest, code),
+            of_inputs=lambda patches: np.tensordot(code.encode(patches), code.basis.values, 1),
         ),
     )
 

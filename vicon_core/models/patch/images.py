@@ -72,6 +72,7 @@ class ImageSignal(Signal):
                 planes=settings.planes,
                 as_seen=partial(_whitened_in_place, code.whitening),
                 note=self.source.summary,
+                of_tiles=partial(_cut_still, recipe),
             ),
         )
         if settings.topographic and settings.planes == "binocular":
@@ -101,6 +102,11 @@ def _cut_one(recipe: PatchRecipe, views: list[np.ndarray], centre: Place) -> np.
     room = np.subtract(views[0].shape, recipe.window)
     corner = np.clip(np.multiply(centre, views[0].shape) - recipe.window / 2, 0, room).astype(int)
     return cut(recipe, views, corner[None], np.array([[0, 0.5]]))[0]
+
+
+def _cut_still(recipe: PatchRecipe, picture: Picture, corners: np.ndarray) -> np.ndarray:
+    """Patches with no disparity or motion."""
+    return cut(recipe, prepare(recipe, picture, 1.0), corners, np.zeros(corners.shape))
 
 
 def _whitened_in_place(whitening: np.ndarray, patch: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...analysis.codes import reconstruct
 from ..base import Arrays, State
 from ..schedule import annealing
 from .parameters import BATCH, ViconParameters
@@ -21,6 +22,8 @@ LOWEST_BIAS = -25.0
 """Biases sink without end, and very long runs would lose what they learnt in the rate's floor."""
 DRIVE_LIMIT = 60.0
 _TINY = 1e-30
+_GENTLENESS = 0.75
+"""References' steps shrink as this power of the events' overlap. At 0.5 they jitter, and at 1 they lag."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +77,7 @@ class Response(NamedTuple):
     posterior: np.ndarray
     error: np.ndarray
     slope: np.ndarray
+    echo: np.ndarray
 
 
 class Rates(NamedTuple):
@@ -84,6 +88,12 @@ class Rates(NamedTuple):
     reference: float
     lowest_bias: float
     forgetting: float  # the new batch's part in the running mean squares
+    overlap: float
+
+
+def paper_steps(settings: ViconParameters) -> tuple[float, float]:
+    """How far the fastest bias and weight vector move, and how far the fastest reference does."""
+    return settings.step, REFERENCE_AGILITY * settings.step / settings.overlap**_GENTLENESS
 
 
 def fast_rates(settings: ViconParameters, batch_number: int, horizon: int) -> Rates:
@@ -93,10 +103,11 @@ def fast_rates(settings: ViconParameters, batch_number: int, horizon: int) -> Ra
     return Rates(
         weight=0.04 * pace / pixels**0.3,
         bias=0.2 * pace,
-        reference=0.1 * pace,
+        reference=0.1 * pace / settings.overlap**_GENTLENESS,
         # Drives spread as √pixels; under −30 the rate would meet its own floor.
         lowest_bias=-min(1.85 * math.sqrt(pixels) - 1.4, 30.0),
         forgetting=max(0.02, 1 / (batch_number + 1)),
+        overlap=settings.overlap,
     )
 
 
@@ -146,6 +157,15 @@ class Equations:
         """Equation 2: Pr(y | x) = Lᵀp / M."""
         return self.L.T @ p / self.M
 
+    def echo(self, Pr: np.ndarray, r: np.ndarray) -> np.ndarray:
+        """(n − 1) Σ Pr · r: what the other events of n give back, on average. The paper has none."""
+        others = self.settings.events - 1
+        return others * reconstruct(Pr, r) if others else np.zeros(self.settings.retina, r.dtype)
+
+    def residual(self, X: np.ndarray, echo: np.ndarray) -> np.ndarray:
+        """ε = x − echo, in each field: what is left for one event to explain. It takes x's place in e."""
+        return X - self.settings.patches(echo) if self.settings.events > 1 else X
+
     def error(self, r: np.ndarray, X: np.ndarray) -> np.ndarray:
         """e = ‖x − r‖² over the whole input, less the ‖x‖² that all neurons share."""
         return dot(r, r) - 2 * dot(r, X)
@@ -153,6 +173,11 @@ class Equations:
     def objective(self, Pr: np.ndarray, e: np.ndarray) -> float:
         """Equation 1, for one input: D = 2 Σ Pr · e."""
         return 2 * float(np.vdot(Pr, e))
+
+    def objective_per_event(self, response: Response) -> float:
+        """D / n, for n events. Σ Pr · e counts each pair's overlap twice, so it is taken off once."""
+        overlaps = float(np.vdot(response.echo, response.echo)) / max(self.settings.events - 1, 1)
+        return self.objective(response.posterior, response.error) - 2 * overlaps
 
     def slope(self, Q: np.ndarray, Z: np.ndarray, p: np.ndarray, e: np.ndarray) -> np.ndarray:
         """g, where ∂D/∂b = 2g/M and ∂D/∂w = 2gX/M. The third gradient is ∂D/∂r = −4 Pr (X − r)."""
@@ -170,23 +195,28 @@ class Equations:
         Q = self.raw_rate(dot(state["weights"], X) + state["biases"])
         Z = self.inhibition(Q)
         p = self.inhibited_rate(Q, Z)
-        e = self.error(state["references"], X)
-        return Response(Q, p, self.posterior(p), e, self.slope(Q, Z, p, e))
+        Pr = self.posterior(p)
+        echo = self.echo(Pr, state["references"])
+        e = self.error(state["references"], self.residual(X, echo))
+        return Response(Q, p, Pr, e, self.slope(Q, Z, p, e), echo)
 
     def update(self, state: State, X: np.ndarray) -> float:
-        """The paper's optimiser, in place: the fastest neuron moves by exactly the step. Returns D."""
-        step, r = self.settings.step, state["references"]
-        _, _, Pr, e, g = self.respond(state, X)
+        """The paper's optimiser, in place: the fastest neuron moves by exactly the step. Returns D / n."""
+        step, reference_step = paper_steps(self.settings)
+        r = state["references"]
+        _, _, Pr, e, g, echo = response = self.respond(state, X)
+        residual = self.residual(X, echo)
         pixels = X[0, 0].size
         energy = dot(X, X)
+        residual_energy = energy if residual is X else dot(residual, residual)
         size = np.sqrt(energy / pixels)
-        miss = np.sqrt(np.maximum(energy + e, 0) / pixels)
+        miss = np.sqrt(np.maximum(residual_energy + e, 0) / pixels)
         push = g * (step / ((abs(g) * size).max() + _TINY))
-        pull = np.minimum(Pr * (REFERENCE_AGILITY * step / ((Pr * miss).max() + _TINY)), 1)
+        pull = np.minimum(Pr * (reference_step / ((Pr * miss).max() + _TINY)), 1)
         state["biases"] = np.maximum(state["biases"] - g * (step / (abs(g).max() + _TINY)), LOWEST_BIAS)
         state["weights"] -= push[..., None, None] * X
-        r += pull[..., None, None] * (X - r)
-        return self.objective(Pr, e)
+        r += pull[..., None, None] * (residual - r)
+        return self.objective_per_event(response)
 
     def update_fast(self, state: State, batch: Sequence[np.ndarray], rates: Rates) -> float:
         """Our fast optimiser, in place: smoothed gradients over their running root mean square."""
@@ -195,15 +225,15 @@ class Equations:
         weight_gradient, fired_for = np.zeros((2, *w.shape), w.dtype)
         total = 0.0
         for X in batch:
-            _, _, Pr, e, g = self.respond(state, X)
+            _, _, Pr, _, g, echo = response = self.respond(state, X)
             g = self._blur @ g
             bias_gradient += g
             weight_gradient += g[..., None, None] * X
             firing += self.M * Pr
-            fired_for += (self.M * Pr)[..., None, None] * X
-            total += self.objective(Pr, e)
-        # A reference moves at most all the way to the mean of the inputs that it fired for.
-        pull = 1 / np.maximum(firing, BATCH / rates.reference)
+            fired_for += (self.M * Pr)[..., None, None] * self.residual(X, echo)
+            total += self.objective_per_event(response)
+        # A reference moves at most all the way to what it fired for, shared among the events.
+        pull = 1 / np.maximum(firing * rates.overlap, BATCH / rates.reference)
         r += pull[..., None, None] * (fired_for - firing[..., None, None] * r)
         squares = np.stack([np.square(weight_gradient).mean((2, 3)), np.square(bias_gradient)])
         state["mean_squares"] += rates.forgetting * (squares - state["mean_squares"])

@@ -40,6 +40,14 @@ def respond_batch(lattice: Lattice, smoothing: Stencil, batch: Batch, first: int
     for n in range(first, last):
         slope, firing = batch.slopes[n], batch.firings[n]
         batch.weighted_errors[n] = respond(lattice, slope, firing, slope, firing)
+        smooth_slopes(smoothing, batch, n, n + 1)
+
+
+@kernel
+def smooth_slopes(smoothing: Stencil, batch: Batch, first: int, last: int) -> None:
+    """Blur these inputs' slopes, and silence any input that was blank."""
+    for n in range(first, last):
+        slope, firing = batch.slopes[n], batch.firings[n]
         apply(smoothing, slope, slope)
         if not batch.shown[n]:
             for at in range(0, slope.size, LANES):
@@ -52,12 +60,16 @@ def descend(
     neurons: Neurons,
     mean_squares: np.ndarray,
     batch: Batch,
+    residuals: np.ndarray | None,
     rates: Rates,
     gradient: np.ndarray,
     first_row: int,
     last_row: int,
 ) -> None:
-    """Update these rows. `mean_squares` holds a sheet for the weights' gradient and one for the bias's."""
+    """Update these rows. `mean_squares` holds a sheet for the weights' gradient and one for the bias's.
+
+    References learn from the `residuals`; or, with one event, from the inputs.
+    """
     weights, references, biases = neurons
     inputs, slopes, firings = batch.inputs, batch.slopes, batch.firings
     _, blocks, field_rows, field_columns, _ = weights.shape
@@ -69,8 +81,8 @@ def descend(
             for n in range(BATCH):
                 bias_gradient = bias_gradient + load(slopes, n * sheet + neuron)
                 firing = firing + load(firings, n * sheet + neuron)
-            # A reference moves at most all the way to the mean of the inputs that it fired for.
-            pull = 1 / larger(firing, BATCH / rates.reference)
+            # A reference moves at most all the way to what it fired for, shared among the events.
+            pull = 1 / larger(firing * rates.overlap, BATCH / rates.reference)
             kept, at = 1 - pull * firing, 0
             for i in range(field_rows):
                 start = (y + i) * width + block * LANES
@@ -79,6 +91,8 @@ def descend(
                     for n in range(BATCH):
                         x = load(inputs, n * apart + pixel)
                         push = multiply_add(load(slopes, n * sheet + neuron), x, push)
+                        if residuals is not None:
+                            x = load(residuals, n * apart + pixel)
                         seen = multiply_add(load(firings, n * sheet + neuron), x, seen)
                     place = neuron * pixels + at
                     store(references, place, multiply_add(pull, seen, kept * load(references, place)))

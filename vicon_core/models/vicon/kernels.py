@@ -56,25 +56,29 @@ def _sigmoid(drive: Lanes) -> Lanes:
     return 1 / multiply_add(series, two_to_the(whole), 1)
 
 
-@kernel
-def respond(
-    lattice: Lattice, drive: np.ndarray, error: np.ndarray, slope: np.ndarray, firing: np.ndarray
-) -> float:
-    """From w·X + b and e, write the slope g and `firing` = M Pr (equation 2); return Σ firing · e."""
-    rate, inhibited = lattice.rate, lattice.inhibited
-    inverse, leaked = lattice.inverse_total, lattice.leaked_error
+@subroutine
+def compete(lattice: Lattice, drive: np.ndarray) -> None:
+    """From w·X + b, write the lattice's Q, 1 / Z and p."""
+    rate, inhibited, inverse = lattice.rate, lattice.inhibited, lattice.inverse_total
     for at in range(0, rate.size, LANES):
         store(rate, at, _sigmoid(load(drive, at)) + RATE_FLOOR)
     apply(lattice.window, rate, inverse)
     for at in range(0, rate.size, LANES):
         store(inverse, at, 1 / larger(load(inverse, at), RATE_FLOOR))
     apply(lattice.window_transposed, inverse, inhibited)
+    for at in range(0, rate.size, LANES):
+        store(inhibited, at, load(rate, at) * load(inhibited, at))
+
+
+@subroutine
+def find_slope(lattice: Lattice, error: np.ndarray, slope: np.ndarray) -> float:
+    """After `compete`, write the slope g from e; return Σ M Pr · e."""
+    rate, inhibited = lattice.rate, lattice.inhibited
+    inverse, leaked = lattice.inverse_total, lattice.leaked_error
     apply(lattice.leak, error, leaked)
     weighted_error = spread(0)
     for at in range(0, rate.size, LANES):
-        p = load(rate, at) * load(inhibited, at)
-        weighted_error = multiply_add(p, load(leaked, at), weighted_error)
-        store(inhibited, at, p)
+        weighted_error = multiply_add(load(inhibited, at), load(leaked, at), weighted_error)
         store(slope, at, load(rate, at) * load(leaked, at))
     apply(lattice.window, slope, slope)
     for at in range(0, rate.size, LANES):
@@ -83,8 +87,18 @@ def respond(
     for at in range(0, rate.size, LANES):
         q = load(rate, at)
         store(slope, at, (load(inhibited, at) * load(leaked, at) - q * load(slope, at)) * (1 - q))
-    apply(lattice.leak_transposed, inhibited, firing)
     return total(weighted_error)
+
+
+@kernel
+def respond(
+    lattice: Lattice, drive: np.ndarray, error: np.ndarray, slope: np.ndarray, firing: np.ndarray
+) -> float:
+    """From w·X + b and e, write the slope g and `firing` = M Pr (equation 2); return Σ firing · e."""
+    compete(lattice, drive)
+    weighted_error = find_slope(lattice, error, slope)
+    apply(lattice.leak_transposed, lattice.inhibited, firing)
+    return weighted_error
 
 
 @kernel

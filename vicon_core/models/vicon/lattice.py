@@ -1,15 +1,12 @@
 """Lays a sheet of neurons and its lateral operators out for the kernels, and back."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ...compiled.lanes import LANES, aligned_zeros
 from ...compiled.stencil import Stencil, box_band, gaussian_band, make_stencils, sheet_shape, transposed
-from ...inputs.retina import input_buffers
 from ..base import Arrays
-from .equations import Response, smoothing
-from .kernels import INPUTS_AT_ONCE, Lattice, Neurons, project, respond
+from .equations import smoothing
+from .kernels import Lattice, Neurons
 from .parameters import ViconParameters
 
 
@@ -32,6 +29,12 @@ def make_lattice(settings: ViconParameters) -> Lattice:
     return Lattice._make(
         [*make_stencils(*pairs, periodic=settings.edges == "periodic"), *blank_sheets(settings, 4)]
     )
+
+
+def make_lattices(settings: ViconParameters, count: int) -> tuple[Lattice, ...]:
+    """The same operators with several sets of sheets, for one thread."""
+    operators = make_lattice(settings)[:4]
+    return tuple(Lattice._make([*operators, *blank_sheets(settings, 4)]) for _ in range(count))
 
 
 def make_smoothing(settings: ViconParameters) -> Stencil:
@@ -85,28 +88,3 @@ def _unpack_fields(packed: np.ndarray, columns: int) -> np.ndarray:
     for block, first in enumerate(range(0, columns, LANES)):
         fields[:, first : first + LANES] = np.moveaxis(packed[:, block, ..., : columns - first], -1, 1)
     return fields
-
-
-class CompiledResponder:
-    """`Equations.respond`, compiled, for each of a stack of inputs. It belongs to one thread."""
-
-    def __init__(self, settings: ViconParameters, arrays: Arrays) -> None:
-        self._settings = settings
-        self._neurons = pack(arrays)
-        self._lattice = make_lattice(settings)
-
-    def __call__(self, inputs: np.ndarray) -> Iterator[Response]:
-        settings, lattice = self._settings, self._lattice
-        rows, columns = settings.sheet
-        padded_inputs = input_buffers(settings, -(-len(inputs) // INPUTS_AT_ONCE) * INPUTS_AT_ONCE)
-        padded_inputs[: len(inputs), :, : inputs.shape[2]] = inputs
-        drives = blank_sheets(settings, len(padded_inputs))
-        errors = blank_sheets(settings, len(padded_inputs))
-        project(self._neurons, padded_inputs, drives, errors, 0, rows)
-        firing = blank_sheets(settings, 1)[0]
-        for drive, error in zip(drives[: len(inputs)], errors, strict=False):
-            respond(lattice, drive, error, drive, firing)  # The slope takes the drive's place.
-            rate = unpack_sheet(lattice.rate, settings.sheet)
-            inhibited = unpack_sheet(lattice.inhibited, settings.sheet)
-            posterior = firing[:rows, :columns] / (rows * columns)
-            yield Response(rate, inhibited, posterior, error[:rows, :columns], drive[:rows, :columns])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, partial
 from typing import Literal
 
@@ -13,6 +14,7 @@ from ...randomness import Purpose, generator
 from ..base import Arrays, Given, Learner
 from ..capabilities import (
     Activity,
+    Fields,
     Firing,
     Lateral,
     PredictedWavelength,
@@ -63,6 +65,7 @@ class Vicon(RetinalModel[ViconParameters]):
         for name in ("weights", "references"):
             random.standard_normal(dtype=np.float32, out=arrays[name])
             arrays[name] *= _STARTING_SPREAD
+        arrays["references"] /= self.settings.overlap
         return arrays | {"gains": self.first_gains()}
 
     def learner(self, arrays: Arrays, horizon: int, threads: int) -> Learner:
@@ -90,16 +93,19 @@ class Vicon(RetinalModel[ViconParameters]):
         settings, network = self.settings, self.network(arrays)
         shape, wraps = settings.sheet, settings.wraps
         high, wide = settings.pair(settings.field)
-        references = self.fields(arrays, "references")
+        many = settings.events > 1
+        references = self._references(arrays)
         weights = self.fields(arrays, "weights")
         sheet = Sheet(SHEET, shape, network, references, self.sight(arrays), wraps=wraps).offer(
             Readings(Vectors, {"weights": Sheet(SHEET, shape, weights, wraps=wraps)}),
             Responses(partial(_steps, network), partial(self.fresh_inputs, arrays), in_steps=True),
             Reconstruction(
-                lambda output: overlaid(references, shape, output / output.size),
-                "Σ Pr · r",
-                to_scale=False,
+                lambda output: overlaid(references, shape, output / output.size * settings.events),
+                "n Σ Pr · r" if many else "Σ Pr · r",
+                to_scale=many,
                 border=(high - 1, wide - 1),
+                events=settings.events,
+                of_inputs=network.rebuild,
             ),
             Lateral(self._lateral),
             Tuning(
@@ -113,6 +119,11 @@ class Vicon(RetinalModel[ViconParameters]):
             sheet.derive(Silent, lambda _: _silent(network))
         return [sheet.derive(Firing, lambda _: network.evaluation[1])]
 
+    def _references(self, arrays: Arrays) -> Fields:
+        """Events that overlap each give only a part of a pixel's brightness."""
+        fields = self.fields(arrays, "references")
+        return replace(fields, gain=fields.gain / self.settings.overlap)
+
     def _lateral(self, neuron: Pair) -> dict[str, np.ndarray]:
         """One neuron's rows of N and of L."""
         rows = (np.outer(down[neuron[0]], across[neuron[1]]) for down, across in bands(self.settings))
@@ -121,7 +132,7 @@ class Vicon(RetinalModel[ViconParameters]):
     def results(self, arrays: Arrays) -> Arrays:
         # Scripts find the maps here for any VICON, even where the sheet does not offer them.
         results = {name: arrays[name] for name in ("weights", "references", "biases")}
-        fields = self.fields(arrays, "references")
+        fields = self._references(arrays)
         if fields.eyes == 1:
             shares = ocularity.eye_shares(arrays["references"], 1, fields.gain)
             results |= {"shares": shares, "ocularity": ocularity.left_minus_others(shares)}
@@ -146,5 +157,5 @@ def _steps(network: Network, x: np.ndarray) -> list[Activity]:
 
 def _silent(network: Network) -> Silent:
     """Learning is in proportion to firing, so a neuron that stops firing is frozen as it was."""
-    mean = Firing.of(each.posterior for each in network.responder()(network.fresh_inputs(0, 16))).mean
+    mean = Firing.of(network.responder().posteriors(network.fresh_inputs(0, 16))).mean
     return Silent(mean * mean.size < _SILENT_BELOW)

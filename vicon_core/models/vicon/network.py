@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,10 @@ from ..base import Arrays
 from ..capabilities import Firing
 from .equations import Equations, Response
 from .parameters import ViconParameters
+
+if TYPE_CHECKING:
+    from .kernels import Neurons
+    from .responder import CompiledResponder, PlainResponder
 
 _EVALUATION_PIXELS = 4_000_000
 _BATCH = 16
@@ -26,22 +31,32 @@ class Network:
     fresh_inputs: Callable[[int, int], np.ndarray]
     featureless: bool
 
-    def responder(self) -> Callable[[np.ndarray], Iterator[Response]]:
-        """A function that gives the response to each of (inputs, rows, columns). It belongs to one thread."""
-        if self.equations is Equations:
-            from .lattice import CompiledResponder
+    def responder(self) -> "CompiledResponder | PlainResponder":
+        """It answers stacks of inputs, and belongs to one thread."""
+        from .responder import CompiledResponder, PlainResponder
 
-            return CompiledResponder(self.settings, self.arrays)
-        equations = self.equations(self.settings)
-        return lambda inputs: (equations.respond(self.arrays, self.settings.patches(x)) for x in inputs)
+        if self.equations is Equations:
+            return CompiledResponder(self.settings, self._packed)
+        return PlainResponder(self.equations(self.settings), self.arrays)
+
+    @cached_property
+    def _packed(self) -> "Neurons":
+        from .lattice import pack
+
+        return pack(self.arrays)
 
     def respond(self, x: np.ndarray) -> Response:
         """Each step of the answer to one input."""
-        return next(self.responder()(x[None]))
+        return next(self.responder().responses(x[None]))
+
+    def rebuild(self, inputs: np.ndarray) -> np.ndarray:
+        """The mean reconstruction n Σ Pr · r of each input."""
+        responder = self.responder()
+        return self.settings.events * responder.paint(responder.posteriors(inputs))
 
     @cached_property
     def evaluation(self) -> tuple[float, Firing]:
-        """−E[Σ Pr · e] / E[mean ‖X‖²] on fresh inputs, and how the neurons fired for them."""
+        """The share of the energy within the events' reach that they explain, and how the neurons fire."""
         rows, columns, high, wide = self.settings.fields_shape
         neurons = rows * columns
         # Featureless inputs differ in a few numbers only, however large the sheet, so need more draws.
@@ -49,16 +64,19 @@ class Network:
         coverage = np.outer(
             np.convolve(np.ones(rows), np.ones(high)), np.convolve(np.ones(columns), np.ones(wide))
         )
-        respond = self.responder()
+        responder = self.responder()
+        others = max(self.settings.events - 1, 1)
         gains, energies = [], []
 
         def posteriors() -> Iterator[np.ndarray]:
             for first in range(0, _BATCH * batches, _BATCH):
                 inputs = self.fresh_inputs(first, first + _BATCH)
                 energies.append(float(np.vdot(np.square(inputs).sum(0), coverage)) / neurons)
-                for response in respond(inputs):
-                    gains.append(-float(np.vdot(response.posterior, response.error)))
+                for response in responder.responses(inputs):
+                    overlaps = float(np.vdot(response.echo, response.echo)) / others
+                    gains.append(overlaps - float(np.vdot(response.posterior, response.error)))
                     yield response.posterior
 
         firing = Firing.of(posteriors())
-        return math.fsum(gains) / max(math.fsum(energies), 1e-30), firing
+        per_event = math.fsum(gains) / max(math.fsum(energies), 1e-30)
+        return per_event * self.settings.events / self.settings.reach, firing

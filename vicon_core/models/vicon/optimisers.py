@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -10,11 +11,20 @@ from ...compiled.lanes import LANES, aligned_zeros
 from ...inputs.retina import RetinalStream, input_buffers
 from ..base import Arrays, State
 from ..schedule import batches
-from . import fast_kernels, paper_kernels
-from .equations import Equations, fast_rates
+from . import event_kernels, fast_kernels, paper_kernels
+from .equations import Equations, fast_rates, paper_steps
 from .fast_kernels import Batch
-from .kernels import project
-from .lattice import blank_sheets, make_lattice, make_smoothing, pack, pack_sheet, unpack, unpack_sheet
+from .kernels import INPUTS_AT_ONCE, project
+from .lattice import (
+    blank_sheets,
+    make_lattice,
+    make_lattices,
+    make_smoothing,
+    pack,
+    pack_sheet,
+    unpack,
+    unpack_sheet,
+)
 from .parameters import BATCH, ViconParameters
 
 _WORK_WORTH_A_THREAD = 400_000
@@ -22,7 +32,7 @@ _WORK_WORTH_A_THREAD = 400_000
 
 def _explained(settings: ViconParameters, weighted_errors: np.ndarray) -> np.ndarray:
     """From Σ M Pr · e. The first stage's inputs have unit variance, so a field's energy is its size."""
-    return weighted_errors / -math.prod(settings.fields_shape)
+    return weighted_errors / -(math.prod(settings.fields_shape) * settings.reach / settings.events)
 
 
 class PaperOptimiser:
@@ -35,13 +45,17 @@ class PaperOptimiser:
         self._neurons = pack(arrays)
         self._lattice = make_lattice(settings)
         self._sheets = paper_kernels.Sheets(*blank_sheets(settings, 5))
-        self._inputs = input_buffers(settings, 2)
+        self._inputs = input_buffers(settings, 2 if settings.events == 1 else 4)
 
     def train(self, start: int, stop: int) -> np.ndarray:
         errors = np.zeros(stop - start)
         network = self._neurons, self._lattice, self._sheets
         source = self._stream.world, self._stream.optics, self._stream.key
-        paper_kernels.train(*network, *source, start, self._settings.step, self._inputs, errors)
+        given = *network, *source, start, paper_steps(self._settings), self._inputs, errors
+        if self._settings.events == 1:
+            paper_kernels.train(*given)
+        else:
+            event_kernels.train(*given, self._settings.others_per_neuron)
         return _explained(self._settings, errors)
 
     def arrays(self) -> State:
@@ -65,13 +79,18 @@ class FastOptimiser:
         pixels = math.prod(settings.pair(settings.field))
         work = math.prod(settings.sheet) * (pixels + 30)
         self._threads = max(1, min(threads, BATCH, work // _WORK_WORTH_A_THREAD))
+        many = settings.events > 1
         self._settings = settings
         self._horizon = horizon
         self._gains = arrays["gains"]
         self._neurons = pack(arrays)
         self._mean_squares = pack_sheet(arrays["mean_squares"])
         self._streams = [make_stream() for _ in range(self._threads)]
-        self._lattices = [make_lattice(settings) for _ in range(self._threads)]
+        self._lattices = [
+            make_lattices(settings, INPUTS_AT_ONCE if many else 1) for _ in range(self._threads)
+        ]
+        self._errors = blank_sheets(settings, BATCH * many)
+        self._residuals = input_buffers(settings, BATCH) if many else None
         self._smoothings = [make_smoothing(settings) for _ in range(self._threads)]
         self._gradients = aligned_zeros(self._threads, pixels, LANES)
         self._batch = Batch(
@@ -108,18 +127,45 @@ class FastOptimiser:
             )
 
         def respond(thread: int, first: int, last: int) -> None:
-            fast_kernels.respond_batch(self._lattices[thread], self._smoothings[thread], batch, first, last)
+            fast_kernels.respond_batch(
+                self._lattices[thread][0], self._smoothings[thread], batch, first, last
+            )
 
         def descend(thread: int, first: int, last: int) -> None:
             fast_kernels.descend(
-                neurons, self._mean_squares, batch, rates, self._gradients[thread], first, last
+                neurons,
+                self._mean_squares,
+                batch,
+                self._residuals,
+                rates,
+                self._gradients[thread],
+                first,
+                last,
             )
 
         share(inputs, draw)
-        share(rows, lambda _, *span: project(neurons, batch.inputs, batch.slopes, batch.firings, *span))
-        share(inputs, respond)
+        if self._residuals is None:
+            share(rows, lambda _, *span: project(neurons, batch.inputs, batch.slopes, batch.firings, *span))
+            share(inputs, respond)
+        else:
+            share(max(1, inputs // INPUTS_AT_ONCE), partial(self._respond_with_events, self._residuals))
         share(rows, descend)
         return float(batch.weighted_errors.mean())
+
+    def _respond_with_events(self, residuals: np.ndarray, thread: int, first: int, last: int) -> None:
+        """`first` and `last` count groups of four inputs."""
+        batch = self._batch
+        written = batch.slopes, batch.firings, residuals, self._errors, batch.weighted_errors
+        for start in range(first * INPUTS_AT_ONCE, last * INPUTS_AT_ONCE, INPUTS_AT_ONCE):
+            four = np.s_[start : start + INPUTS_AT_ONCE]
+            given = (
+                self._neurons,
+                self._lattices[thread],
+                batch.inputs[four],
+                self._settings.others_per_neuron,
+            )
+            event_kernels.respond_four(*given, *(array[four] for array in written))
+            fast_kernels.smooth_slopes(self._smoothings[thread], batch, four.start, four.stop)
 
     def arrays(self) -> State:
         sheet = self._settings.sheet

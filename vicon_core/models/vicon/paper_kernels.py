@@ -7,7 +7,7 @@ import numpy as np
 from ...compiled import kernel, subroutine
 from ...compiled.lanes import LANES, larger, largest, load, magnitude, multiply_add, smaller, spread, store
 from ...inputs.retina_kernels import ATTEMPTS, Optics, World, draw
-from .equations import LOWEST_BIAS, REFERENCE_AGILITY
+from .equations import LOWEST_BIAS
 from .kernels import Lattice, Neurons, respond
 
 _TINY = 1e-30
@@ -66,19 +66,22 @@ def _sweep(
 
 
 @subroutine
-def _rates(sheets: Sheets, step: float, pixels: int) -> tuple[float, float, float]:
+def step_rates(
+    sheets: Sheets, residual_energies: np.ndarray, steps: tuple[float, float], pixels: int
+) -> tuple[float, float, float]:
     """The rates at which the fastest bias, weight vector and reference vector move as asked."""
     _, errors, energies, slopes, firings = sheets
+    step, reference_step = steps
     bias = weight = reference = spread(0)
     for at in range(0, slopes.size, LANES):
         slope, firing, energy = load(slopes, at), load(firings, at), load(energies, at)
         bias = larger(bias, magnitude(slope))
         weight = larger(weight, slope * slope * energy)
-        reference = larger(reference, firing * firing * (energy + load(errors, at)))
+        reference = larger(reference, firing * firing * (load(residual_energies, at) + load(errors, at)))
     return (
         step / (largest(bias) + _TINY),
         step / ((largest(weight) / pixels + _TINY) ** 0.5),
-        REFERENCE_AGILITY * step / ((largest(reference) / pixels + _TINY) ** 0.5),
+        reference_step / ((largest(reference) / pixels + _TINY) ** 0.5),
     )
 
 
@@ -91,7 +94,7 @@ def train(
     optics: Optics,
     key: int,
     first: int,
-    step: float,
+    steps: tuple[float, float],
     inputs: np.ndarray,
     weighted_errors: np.ndarray,
 ) -> None:
@@ -106,4 +109,4 @@ def train(
         rates = (0.0, 0.0, 0.0)
         if shown:
             weighted_errors[n] = respond(lattice, sheets.drive, sheets.error, sheets.slope, sheets.firing)
-            rates = _rates(sheets, step, pixels)
+            rates = step_rates(sheets, sheets.energy, steps, pixels)

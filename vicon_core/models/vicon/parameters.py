@@ -1,5 +1,6 @@
 """VICON's parameters, and the rules that tie them together."""
 
+import math
 from typing import Literal, Self
 
 from pydantic import model_validator
@@ -54,6 +55,16 @@ class ViconParameters(RetinalSettings):
         "With periodic edges, join the retina's edges too. Otherwise images leave a seam in the map.",
         group="Network",
     )
+    events: int = parameter(
+        1,
+        "Firing events",
+        "How many spikes the input is rebuilt from. The paper has one. More give a sharper picture and a "
+        "rougher map.",
+        group="Network",
+        logarithmic=True,
+        low=1,
+        high=10_000,
+    )
     optimiser: Literal["paper", "fast"] = parameter(
         "paper",
         "Optimiser",
@@ -106,6 +117,21 @@ class ViconParameters(RetinalSettings):
     @property
     def period(self) -> Pair:
         return super().period if self.join_retina else (0, 0)
+
+    @property
+    def overlap(self) -> float:
+        """How many events' fields cover a pixel of one event's field, counting that one."""
+        return 1 + (self.events - 1) * min(1, math.prod(self.pair(self.field)) / math.prod(self.sheet))
+
+    @property
+    def others_per_neuron(self) -> float:
+        """(n − 1) / M: how often each neuron fires, on average, besides one given event."""
+        return (self.events - 1) / math.prod(self.sheet)
+
+    @property
+    def reach(self) -> float:
+        """How many fields' worth of the retina the events can cover."""
+        return min(self.events, math.prod(self.retina) / math.prod(self.pair(self.field)))
 
     @property
     def inputs_per_update(self) -> int:

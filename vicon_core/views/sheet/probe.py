@@ -16,6 +16,7 @@ from ...plots.plot import Image, Panel, Plot, Range
 from .. import parts
 from ..scene import Options, Scene, offers, view
 from .pictures import grain, picture_panel
+from .spikes import MOST_SPIKES, SpikeTrain, arrived, sharpening_panel
 
 _CORNER = 16
 
@@ -57,10 +58,15 @@ class ProbeOptions(Options):
         low=0.5,
         high=100,
     )
+    spikes: int = parameter(
+        300, "Spikes", "Rebuild the input from this many spikes.", logarithmic=True, low=1, high=MOST_SPIKES
+    )
+    arriving: bool = parameter(False, "Let them arrive", "Play the spikes from the first, again and again.")
 
     def idle(self, scene: Scene) -> set[str]:
         sheet = scene.sheet
         shapeless = self.stimulus in ("image", "uniform")
+        spiking = Reconstruction in sheet and sheet[Reconstruction].events > 1
         matters = {
             "angle": not shapeless and self.stimulus != "noise",
             "size": not shapeless,
@@ -68,6 +74,8 @@ class ProbeOptions(Options):
             "right_contrast": sheet[Sight].eyes > 1,
             "every_stage": sheet[Responses].in_steps,
             "kept": Reconstruction in sheet and sheet[Reconstruction].strongest,
+            "spikes": spiking,
+            "arriving": spiking,
         }
         return {key for key, does in matters.items() if not does}
 
@@ -127,6 +135,10 @@ def encode(scene: Scene) -> Plot:
         used = reconstruction.strongest(used, max(1, round(options.kept / 100 * neurons)))
         caption = f"From {np.count_nonzero(np.nan_to_num(used))} of {neurons} {output.title.lower()}. "
     panels[output.key] = activity_panel(scene, output, used)
+    if reconstruction and reconstruction.events > 1:
+        spikes = arrived(options.spikes, scene.state.tick) if options.arriving else options.spikes
+        spiking, caption = _spike_panels(scene, x, used, spikes)
+        return Plot("Encode and decode", panels | spiking, caption, animated=options.arriving)
     if reconstruction:
         rebuilt = reconstruction.of(used)
         limits = None if own_contrast else parts.balanced(x)
@@ -137,15 +149,46 @@ def encode(scene: Scene) -> Plot:
     return Plot("Encode and decode", panels, caption)
 
 
-def _likeness(x: np.ndarray, rebuilt: np.ndarray, reconstruction: Reconstruction) -> str:
-    def as_text(first: np.ndarray, second: np.ndarray) -> str:
-        value = correlation(first, second)
-        return "undefined" if math.isnan(value) else f"{value:.2f}"
+def _spike_panels(
+    scene: Scene, x: np.ndarray, output: np.ndarray, spikes: int
+) -> tuple[dict[str, Panel], str]:
+    """The spikes, and the input as rebuilt from a tenth of them, from all, and on average; and a caption."""
+    reconstruction, train, limits = scene.sheet[Reconstruction], SpikeTrain(output), parts.balanced(x)
+    early = -(-spikes // 10)
+    first, rebuilt = (reconstruction.of(train.estimate(number)) for number in (early, spikes))
+    mean = reconstruction.of(output)
+    fired = Activity("spikes", _counted(spikes), train.counts(spikes), "spikes")
+    panels = {
+        "spikes": activity_panel(scene, fired),
+        "early": input_panel(scene, f"From {_counted(early)}", first, limits),
+        "decoded": input_panel(scene, f"From {_counted(spikes)}", rebuilt, limits),
+        "reconstruction": input_panel(scene, "Mean reconstruction", mean, limits, reconstruction.symbol),
+        "sharpening": sharpening_panel(x, train, reconstruction, spikes),
+    }
+    return panels, (
+        f"Correlation with the input under the sheet: {_under_sheet(x, rebuilt, reconstruction)} from "
+        f"{_counted(spikes)}, and {_under_sheet(x, mean, reconstruction)} for the mean. All are on the "
+        "input's scale."
+    )
 
-    text = as_text(x, rebuilt)
+
+def _counted(spikes: int) -> str:
+    return f"{spikes:,} spike{'s' * (spikes > 1)}"
+
+
+def correlation_text(value: float) -> str:
+    """A correlation, for a caption."""
+    return "undefined" if math.isnan(value) else f"{value:.2f}"
+
+
+def _under_sheet(x: np.ndarray, rebuilt: np.ndarray, reconstruction: Reconstruction) -> str:
+    return correlation_text(correlation(*(within_border(each, reconstruction) for each in (x, rebuilt))))
+
+
+def _likeness(x: np.ndarray, rebuilt: np.ndarray, reconstruction: Reconstruction) -> str:
+    text = correlation_text(correlation(x, rebuilt))
     if any(reconstruction.border):
-        inner = as_text(within_border(x, reconstruction), within_border(rebuilt, reconstruction))
-        text = f"{inner} under the sheet, {text} with the border"
+        text = f"{_under_sheet(x, rebuilt, reconstruction)} under the sheet, {text} with the border"
     faint = "" if reconstruction.to_scale else " The reconstruction is shown at its own contrast."
     return f"Correlation with the input: {text}.{faint}"
 
