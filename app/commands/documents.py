@@ -24,6 +24,7 @@ from vicon_core.storage import load_experiment, save_run
 from vicon_core.workspace import PROJECT_SUFFIX, Project, load_project
 
 from ..dialogs import ask
+from ..dialogs.open_map import open_measured_map
 from ..workspace.home import add_file
 from ..workspace.notice import Notice, notes_notice
 from ..workspace.selection import Selection
@@ -59,6 +60,9 @@ class Documents(QObject):
                     self.open, "Ctrl+O", "folder-open-outline"),
             Command("restore", "open", "Restore Experiment from &PNG…",
                     "Run again the experiment that an exported figure came from.", self.restore_from_png),
+            Command("open_map", "open", "Open a &Measured Map…",
+                    "Measure an orientation map or eye stripes from an animal, as the models' are measured.",
+                    lambda: open_measured_map(self._window, self._session)),
             Command("open_images", "images", "Open &Images…", "Train on your own images or films.",
                     self.open_images, "Ctrl+I", "image-plus-outline", short="Open Images"),
             Command("open_folder", "images", "Open a &Folder of Images…",

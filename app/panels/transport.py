@@ -63,7 +63,9 @@ class Timeline(QWidget):
         scene = self._session.frame.scene
         count, latest = scene.snapshot.count, scene.run.latest.count
         end = max(scene.run.experiment.updates, latest, 1)
-        self.count.setText(f"{count:,} of {end:,} inputs")
+        learns = scene.run.experiment.model.learns
+        self.setEnabled(learns)
+        self.count.setText(f"{count:,} of {end:,} inputs" if learns else "nothing to train")
         self.progress.setMaximum(end)
         self.progress.setValue(latest)
         if not self.slider.isSliderDown():

@@ -302,7 +302,10 @@ class Session(QObject):
     def on_opened(self, shape: str, serial: int) -> None:
         """A run is ready, and its first frame is on its way."""
         if (opening := self._opening[serial]).experiment:
-            self.status.emit(f"Training {shape}. {opening.remark}".strip())
+            training = f"Training {shape}. {opening.remark}".strip()
+            self.status.emit(
+                training if opening.experiment.model.learns else "The map is open, and under Runs."
+            )
 
     def on_frame(self, frame: Frame) -> None:
         """The run has moved, or another has been opened. A change to a run that matters makes a new run."""

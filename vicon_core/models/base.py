@@ -47,6 +47,8 @@ class ModelSettings(Settings):
 
     objective: ClassVar[str] = ""
     """The axis label for the values that `Learner.train` returns; empty if it returns none."""
+    learns: ClassVar[bool] = True
+    """False for something that is only looked at, such as a measured map."""
 
     kind: str
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import model_validator
@@ -24,6 +24,7 @@ _FULL_PERCENTILE = 99.5
 class MeasuredSettings(ModelSettings):
     """How a measured map is filtered. The map itself is the experiment's one recording."""
 
+    learns: ClassVar[bool] = False
     kind: Literal["measured"] = "measured"
     reading: str = ""
     """How its file was read, in sentences."""

@@ -90,6 +90,12 @@ def test_each_form_of_an_orientation_map(tmp_path, name):
     assert likeness(found.values, POLAR) > (0.95 if name == "listed.mat" else 0.98)
 
 
+@pytest.mark.parametrize("noise", [0.5, 1])
+def test_noisy_angles_are_still_known_for_angles(noise):
+    noisy = POLAR + noise * np.random.default_rng(0).normal(size=(90, 120, 2)) @ [0.7, 0.7j]
+    assert likeness(read_map(np.angle(noisy) / 2).values, noisy) > 0.999
+
+
 EYE_FILES = {
     "binary.png": STRIPES,
     "binary.jpg": STRIPES,

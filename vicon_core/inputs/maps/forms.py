@@ -76,9 +76,11 @@ def is_cyclic(values: np.ndarray, inside: np.ndarray) -> bool:
     low, high = np.percentile(values[inside], [0.5, 99.5])
     first, second = (2 * (end - low) / ((high - low) or 1) - 1 for end in _steps(values, inside))
     crosses = (first > 0) != (second > 0)
-    leaps = np.count_nonzero(abs(first - second) > 1)
-    # Sharp stripes leap too, but have no middle values.
-    return bool(leaps > 0.15 * np.count_nonzero(crosses) and (abs(first) < 0.5).mean() > 0.2)
+    step = abs(first - second)
+    leaps = np.count_nonzero(step > 1.5)
+    # Noise takes steps of every size, and sharp stripes leap but have no middle values.
+    others = max(np.count_nonzero(crosses & (step < 1)), np.count_nonzero(abs(step - 1) < 0.25))
+    return bool(leaps > 0.15 * others and (abs(first) < 0.5).mean() > 0.2)
 
 
 def angle_form(values: np.ndarray) -> Form | None:
