@@ -18,7 +18,10 @@ def scene_of(name, **state):
 
 @pytest.mark.parametrize("name", preset_names())
 def test_every_view_of_every_preset_draws_with_every_choice(name):
-    scene = Scene.of(Simulation(Experiment.preset(name, updates=32)).train(), ViewState(selection=(2, 3)))
+    smaller = {"network": 24} if name == "gcal-paper" else {}  # Whole, it takes nearly a gigabyte.
+    scene = Scene.of(
+        Simulation(Experiment.preset(name, updates=32, **smaller)).train(), ViewState(selection=(2, 3))
+    )
     assert scene.measures().keys() <= MEASURES.keys()
     for key, view in scene.views.items():
         choices = [{p.key: value} for p in view.options.parameters().values() for value in p.choices[1:]]

@@ -2,6 +2,7 @@
 
 from .base import ModelSettings
 from .feature_net.settings import ElasticNetSettings, KohonenSettings
+from .gcal.settings import GcalSettings
 from .measured import MeasuredSettings
 from .patch.infomax import InfomaxSettings
 from .patch.pca import PcaSettings
@@ -11,6 +12,7 @@ from .vicon.settings import ViconSettings
 
 MODELS: dict[str, type[ModelSettings]] = {
     "vicon": ViconSettings,
+    "gcal": GcalSettings,
     "kohonen": KohonenSettings,
     "elastic-net": ElasticNetSettings,
     "pca": PcaSettings,

@@ -65,11 +65,11 @@ class Disc:
         weights = np.exp(-np.square(self.offsets).sum(0) / (2 * sigma**2))
         return weights / weights.sum()
 
-    def square(self, weights: np.ndarray, outside: float = 0.0) -> np.ndarray:
+    def square(self, weights: np.ndarray) -> np.ndarray:
         """Weights along the last axis, laid out as the disc within its square."""
         side = 2 * self.reach + 1
         down, across = self.offsets + self.reach
-        square = np.full((*weights.shape[:-1], side, side), outside, weights.dtype)
+        square = np.zeros((*weights.shape[:-1], side, side), weights.dtype)
         square[..., down, across] = weights
         return square
 
@@ -126,6 +126,15 @@ class Anatomy:
     def inhibitory(self) -> Disc:
         """The field of lateral inhibition."""
         return Disc.of(0.22917, self.density)
+
+    def neighbours(
+        self, field: Disc, rows: np.ndarray | int, columns: np.ndarray | int
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The rows and columns in these units' lateral fields, held within V1; and which really lie there."""
+        down, across = field.offsets
+        rows, columns = np.add.outer(rows, down), np.add.outer(columns, across)
+        held_rows, held_columns = rows.clip(0, self.sheet[0] - 1), columns.clip(0, self.sheet[1] - 1)
+        return held_rows, held_columns, (held_rows == rows) & (held_columns == columns)
 
     @property
     def shapes(self) -> dict[str, tuple[int, ...]]:
