@@ -61,7 +61,7 @@ def lateral(scene: Scene) -> Plot:
     image = Image(weights, (0, float(weights.max())), "heat", "weight")
     panels = {
         "orientation": parts.sheet_panel(marked, "Preferred orientation", preferred),
-        "inhibition": parts.sheet_panel(marked, "Inhibition of the marked neuron", image),
+        "inhibition": parts.sheet_panel(marked, f"Inhibition onto row {at[0]}, column {at[1]}", image),
         "sources": parts.sheet_panel(marked, "The orientations that inhibit it", sources),
         "likeness": Panel(
             "Inhibition over the whole sheet",
