@@ -60,7 +60,7 @@ class Documents(QObject):
                     self.open, "Ctrl+O", "folder-open-outline"),
             Command("restore", "open", "Restore Experiment from &PNG…",
                     "Run again the experiment that an exported figure came from.", self.restore_from_png),
-            Command("open_map", "open", "Open a &Measured Map…",
+            Command("open_map", "open", "Open a Measured Map…",
                     "Measure an orientation map or eye stripes from an animal, as the models' are measured.",
                     lambda: open_measured_map(self._window, self._session)),
             Command("open_images", "images", "Open &Images…", "Train on your own images or films.",

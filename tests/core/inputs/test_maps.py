@@ -55,6 +55,8 @@ def likeness(found, wanted):
     return (found[inside] * wanted[inside].conj()).real.sum() / abs(found[inside] * wanted[inside]).sum()
 
 
+# Direction varies smoothly with orientation, but for the lines along which it reverses.
+FAVOURS_REVERSE = (np.exp(1j * ANGLE) * band_pass_noise((90, 120), 36, 1)).real
 UNEVEN = np.array([90, 0, 45, 135, 225, 180, np.nan])
 ORIENTATION_FILES = {
     "degrees.npy": (np.degrees(ANGLE), "degrees"),
@@ -62,7 +64,7 @@ ORIENTATION_FILES = {
     "whole_degrees.png": (np.degrees(ANGLE).astype(np.uint8), "degrees"),
     "radians.mat": ({"map": ANGLE, "note": np.arange(5)}, "radians"),
     "doubled.npy": (np.angle(POLAR), "twice the orientation"),
-    "directions.npy": (np.degrees(ANGLE) + 180 * (np.sin(ROW / 5) > 0), "taken for directions"),
+    "directions.npy": (np.degrees(ANGLE) + 180 * (FAVOURS_REVERSE > 0), "taken for directions"),
     "grey.png": (bytes_of(ANGLE / np.pi), "levels"),
     "deep.png": ((ANGLE / np.pi * 65535).astype(np.uint16), "levels"),
     "complex.npy": (POLAR, "complex"),

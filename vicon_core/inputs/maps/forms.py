@@ -79,7 +79,7 @@ def is_cyclic(values: np.ndarray, inside: np.ndarray) -> bool:
     step = abs(first - second)
     leaps = np.count_nonzero(step > 1.5)
     # Noise takes steps of every size, and sharp stripes leap but have no middle values.
-    others = max(np.count_nonzero(crosses & (step < 1)), np.count_nonzero(abs(step - 1) < 0.25))
+    others = max(np.count_nonzero(crosses & (step < 0.5)), np.count_nonzero(abs(step - 0.6) < 0.15))
     return bool(leaps > 0.15 * others and (abs(first) < 0.5).mean() > 0.2)
 
 
