@@ -10,7 +10,7 @@ from .errors import ViconError
 from .experiment import Experiment
 from .inputs.files import training_bytes
 from .machine import cores, one_blas_thread, require_memory
-from .models.base import Arrays, Given, Model, ModelSettings
+from .models.base import Arrays, Given, Learner, Model, ModelSettings
 from .models.moment import Moment
 from .run import CHECKPOINT_BYTES, MOST_CHECKPOINTS, Run, Snapshot, next_record, thinned
 
@@ -60,6 +60,7 @@ class Simulation:
         self._history: list[tuple[float, float]] = []
         self._checkpoints: list[Snapshot] = []
         self._snapshot: Snapshot | None = None
+        self._learner: Learner | None = None
         self._latest: Snapshot | None = None  # set while we are back in time
         if isinstance(source, Run):
             self._check_fit(source)
@@ -67,7 +68,7 @@ class Simulation:
             self._checkpoints = list(source.checkpoints[:-1])
         self._restore(source.latest if isinstance(source, Run) else None)
         # An empty span compiles the kernels now, so that timings leave that out.
-        self._learner.train(self.count, self.count)
+        self._learner_at_work.train(self.count, self.count)
 
     @property
     def settings(self) -> ModelSettings:
@@ -88,7 +89,11 @@ class Simulation:
     def snapshot(self) -> Snapshot:
         """A frozen copy of the present state."""
         if self._snapshot is None:
-            self._snapshot = self._last_copy = Snapshot(self.count, self._learner.arrays(), self._tally)
+            self._snapshot = self._last_copy = Snapshot(
+                self.count, self._learner_at_work.arrays(), self._tally
+            )
+        if self.finished and self._state_bytes > CHECKPOINT_BYTES:
+            self._learner = None  # Analysis needs the memory. Another is made if training goes on.
         return self._snapshot
 
     @property
@@ -199,6 +204,11 @@ class Simulation:
         self.count, self._tally = snapshot.count, snapshot.tally
         self._snapshot = self._last_copy = snapshot
 
+    @property
+    def _learner_at_work(self) -> Learner:
+        assert self._learner is not None
+        return self._learner
+
     def _require_same_code(self) -> None:
         if self._code_has_changed:
             name = self.experiment.plugin.partition("#")[0]
@@ -209,7 +219,7 @@ class Simulation:
 
     @one_blas_thread()
     def _step(self, stop: int) -> None:
-        if self.experiment.changes_at(self.count) != self._learners_changes:
+        if self._learner is None or self.experiment.changes_at(self.count) != self._learners_changes:
             self._restore(self.snapshot)
         start, record = self.count, next_record(self.count)
         stop = min(stop, record, start + self._chunk, *(s.at for s in self.experiment.stages if s.at > start))
@@ -231,7 +241,7 @@ class Simulation:
             self._chunk += 1 + self._chunk // 2
 
     def _learn(self, start: int, stop: int, record: int) -> None:
-        values = self._learner.train(start, stop)
+        values = self._learner_at_work.train(start, stop)
         # Adding in order keeps the sum the same however the inputs were cut into chunks.
         total, updates = (
             float(np.cumsum([self._tally[0], *values.tolist()])[-1]),

@@ -76,6 +76,14 @@ def test_an_interruption_inside_a_chunk_leaves_a_state_that_trains_on_rightly(mo
     assert_same_run(simulation.train().run, Simulation(SMALL["sheet"]).train().run)
 
 
+def test_a_large_run_that_has_finished_gives_up_its_learner_and_can_still_train_on(monkeypatch):
+    monkeypatch.setattr("vicon_core.simulation.CHECKPOINT_BYTES", 0)
+    simulation = Simulation(SMALL["line"].stopping_at(300)).train()
+    assert simulation.snapshot.count == 300
+    assert simulation._learner is None
+    assert_same_run(simulation.train(100).run, Simulation(SMALL["line"].stopping_at(400)).train().run)
+
+
 def test_checkpoints_stay_within_the_budget_and_spread_out():
     kept = []
     for count in range(100, 10_001, 100):
