@@ -1,6 +1,6 @@
 """Cuts out what a model would see at one place in a picture."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -63,3 +63,14 @@ def probe_pixels(picture: Picture, footprint: Footprint, centre: Place) -> np.nd
     box = left, top, min(left + wide, picture.shape[1]), min(top + high, picture.shape[0])
     window = raster_of(picture).resize(footprint.window[::-1], Image.Resampling.BICUBIC, box)
     return np.asarray(window).clip(0, 1)
+
+
+@lru_cache(maxsize=2)
+def _without_outliers(picture: Picture) -> Picture:
+    return picture.clipped()[0]
+
+
+def probe_views(picture: Picture, footprint: Footprint, places: Sequence[Place], clip: bool) -> np.ndarray:
+    """The probe's window at each place. With `clip`, outlying pixels are clipped, as they are in training."""
+    seen = _without_outliers(picture) if clip else picture
+    return np.stack([probe_pixels(seen, footprint, place) for place in places])

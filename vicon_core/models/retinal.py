@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..errors import ViconError
 from ..inputs.eyes import RetinaSettings
 from ..inputs.flaws import clipping_methods
 from ..inputs.picture import Picture
-from ..inputs.probing import Footprints, Place, probe_pixels
+from ..inputs.probing import Footprints, Place, probe_views
 from ..parameters import Pair, Size, as_text, parameter
 from ..randomness import Purpose
 from .base import Arrays, Given, Model
@@ -26,11 +26,6 @@ if TYPE_CHECKING:
 WIDEST = 255
 _STIMULUS_CONTRAST = 0.3
 _LEAST_ORIENTED_FIELD = 5
-
-
-@lru_cache(maxsize=2)
-def _without_outliers(picture: Picture) -> Picture:
-    return picture.clipped()[0]
 
 
 class RetinalSettings(RetinaSettings, SheetSettings):
@@ -162,7 +157,6 @@ class RetinalModel(Model[OwnSettings]):
     def _see_picture(
         self, arrays: Arrays, picture: Picture, places: Sequence[Place], contrasts: np.ndarray
     ) -> np.ndarray:
-        seen = _without_outliers(picture) if self.settings.clip_outliers else picture
-        views = np.stack([probe_pixels(seen, self.footprint(picture), place) for place in places])
+        views = probe_views(picture, self.footprint(picture), places, self.settings.clip_outliers)
         means = views.mean((1, 2), keepdims=True)
         return self.see(arrays, np.maximum(means + contrasts[:, None, None] * (views - means), 0))

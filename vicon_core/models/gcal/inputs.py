@@ -19,7 +19,7 @@ _GAUSSIANS_PER_AREA = 2
 def prepare_images(settings: GcalSettings, images: Sequence[Picture]) -> Scenery:
     """The images, each large enough for the retina to turn and move about in."""
     side = math.ceil(1.5 * math.hypot(*settings.anatomy.retina))
-    return Scenery(images, settings.image_scale, (side, side), settings.rotate)
+    return Scenery(images, settings.image_scale, (side, side), settings.rotate, settings.clip_outliers)
 
 
 class Stream:

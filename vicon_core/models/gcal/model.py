@@ -5,8 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from ...inputs.flaws import clipping_methods
 from ...inputs.picture import Picture
-from ...inputs.probing import Footprints, Place, probe_pixels
+from ...inputs.probing import Footprints, Place, probe_views
 from ...randomness import Purpose, generator, stream_key
 from ..base import Arrays, Given, Learner, Model
 from ..capabilities import Activity, EyeShares, Fields, Firing, Lateral, Responses, Sheet, Sight, Tuning
@@ -84,6 +85,7 @@ class Gcal(Model[GcalSettings]):
     def input_methods(self, count: int) -> str:
         if self.given.images:
             seen = self._trained_on_images(count, self._scenery.scales, self.settings.image_scale)
+            seen = f"{seen} {clipping_methods(self._scenery.clipped)}".strip()
         else:
             seen = f"It was trained on {count:,} inputs of elongated Gaussians, with seed {self.given.seed}."
         waves = " From the start, and for as long as retinal_waves was true, noisy discs took their place."
@@ -101,7 +103,7 @@ class Gcal(Model[GcalSettings]):
         return self._as_input(self.stream(Purpose.EVALUATION).inputs(0, count))
 
     def _see_picture(self, picture: Picture, places: Sequence[Place], contrasts: np.ndarray) -> np.ndarray:
-        views = np.stack([probe_pixels(picture, self._footprint(picture), place) for place in places])
+        views = probe_views(picture, self._footprint(picture), places, self.settings.clip_outliers)
         # The thalamus is blind to the mean brightness.
         deviations = views - views.mean((1, 2), keepdims=True)
         return self._as_input(deviations * contrasts[:, None, None] * self.settings.contrast / 100)

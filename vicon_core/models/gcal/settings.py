@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import model_validator
 
 from ...errors import ViconError
-from ...inputs.eyes import EyeSettings, image_scale
+from ...inputs.eyes import EyeSettings, clip_outliers, image_scale
 from ...parameters import Scale, Size, as_text, parameter
 from ..base import Given, Model
 from ..sheet_settings import SheetSettings
@@ -100,6 +100,7 @@ class GcalSettings(EyeSettings, SheetSettings):
     rotate: bool = parameter(
         True, "Rotate", "Turn each view by a random angle, so that every orientation is seen.", group="Images"
     )
+    clip_outliers: bool = clip_outliers()
 
     @model_validator(mode="after")
     def _check_sides(self) -> Self:
@@ -129,7 +130,7 @@ class GcalSettings(EyeSettings, SheetSettings):
         return Gcal(self, given)
 
     def idle(self, image_count: int) -> set[str]:
-        idle = {"horizon"} if image_count else {"horizon", "image_scale", "rotate"}
+        idle = {"horizon"} if image_count else {"horizon", *self.image_keys()}
         idle |= set() if self.adaptation else {"threshold_rate", "target_activity"}
         return idle | ({"eye_correlation"} if self.sources == 1 else set())
 
