@@ -1,11 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench pictures bundle check-wheel qt-libraries
+.PHONY: run test lint bench pictures bundle check-wheel qt-libraries base dev peers
 
 # Opens the window; with no display, writes the paper's figures instead.
-run: .venv/.base
+run: base
 	@if $(BIN)/python -c 'from vicon_app.main import has_display; raise SystemExit(not has_display())'; then \
 		packaging/qt-libraries && $(BIN)/vicon-explorer; \
 	else \
@@ -14,38 +13,35 @@ run: .venv/.base
 		$(BIN)/vicon figures --out $$out; \
 	fi
 
-test: .venv/.dev qt-libraries
+test: dev qt-libraries
 	$(BIN)/pytest --quiet --numprocesses 2
 
-lint: .venv/.dev
+lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.bench qt-libraries
+bench: peers qt-libraries
 	$(BIN)/python -m benchmarks $(ONLY)
 
-pictures: .venv/.base qt-libraries
+pictures: base qt-libraries
 	$(BIN)/python docs/regenerate.py
 
-bundle: qt-libraries
-	$(PYTHON) packaging/build.py
+bundle: base qt-libraries
+	$(BIN)/python packaging/build.py
 
-check-wheel: qt-libraries
-	$(PYTHON) packaging/check_install.py
+check-wheel: base qt-libraries
+	$(BIN)/python packaging/check_install.py
 
 qt-libraries:
 	@packaging/qt-libraries
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+base:
+	@$(PYTHON) packaging/environment.py
 
-.venv/.base: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing into .venv; this takes a minute or two, once."
-	$(INSTALL) --editable .
-	@touch $@
+dev:
+	@$(PYTHON) packaging/environment.py dev
 
-.venv/.dev .venv/.bench: .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --editable '.[$*]'
-	@touch $@ .venv/.base
+peers:
+	@$(PYTHON) packaging/environment.py bench
