@@ -5,12 +5,15 @@ from itertools import chain
 from typing import IO
 
 import av
-from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
+from av.video.reformatter import ColorRange, Colorspace
 from PIL import Image as Raster
 
 from ..errors import ViconError
 
 _LONGEST_SIDE = 4096
+# Code points of ITU-T H.273, which the last PyAV for macOS 13 has no names for.
+_BT709_PRIMARIES = 1
+_SRGB_TRANSFER = 13
 
 
 def write_mp4(rasters: Iterator[Raster.Image], stream: IO[bytes], rate: int, rest: int) -> None:
@@ -29,8 +32,8 @@ def write_mp4(rasters: Iterator[Raster.Image], stream: IO[bytes], rate: int, res
         coding.pix_fmt = "yuv420p"
         # Unless it is told, a player guesses the colours' coding from the size, and may shift the hues.
         coding.colorspace = Colorspace.ITU709
-        coding.color_primaries = ColorPrimaries.BT709
-        coding.color_trc = ColorTrc.IEC61966_2_1
+        coding.color_primaries = _BT709_PRIMARIES
+        coding.color_trc = _SRGB_TRANSFER
         coding.color_range = ColorRange.MPEG
 
         def add_frame() -> None:
