@@ -19,8 +19,10 @@ with tempfile.TemporaryDirectory() as name:
         recipe,
         cwd=name,
     )
+    for folder in (dist / "vicon-explorer", *dist.glob("*.app/Contents/Resources")):
+        run(programs / "python", "-I", PROJECT / "packaging" / "notices.py", folder / "licences")
+        shutil.copy(PROJECT / "LICENSE", folder / "licences")
 
-shutil.copy(PROJECT / "LICENSE", dist / "vicon-explorer")
 if sys.platform == "linux":
     for extra in (*(PROJECT / "packaging" / "linux").iterdir(), PROJECT / "resources" / "icon.png"):
         shutil.copy(extra, dist / "vicon-explorer")
