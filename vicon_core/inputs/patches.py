@@ -102,7 +102,7 @@ class PatchSource:
                 smallest = _WINDOWS_A_SIDE[self.recipe.planes] * window / shared
                 wanted = float(min(1, max(shot.fitting_scale or 1, smallest)))
                 wanted = asked if min(picture.shape) < 2 * window else wanted
-            return choose_scale(picture, None, wanted, (2 * window, 2 * window))
+            return choose_scale(picture, wanted, (2 * window, 2 * window))
 
         if self.recipe.in_order and not self.recipe.aligned:
             return [scale_of(self._shots[0])] * len(self._shots)

@@ -111,7 +111,8 @@ def _grey(pixels: np.ndarray, low: float, high: float) -> np.ndarray:
     grey = np.empty(pixels.shape[:2], np.float32)
     # In strips, so that a large photograph is never held as three float planes.
     for top in range(0, len(pixels), 64):
-        strip = (pixels[top : top + 64].astype(np.float32) - np.float32(low)) / np.float32(high - low)
+        strip = np.subtract(pixels[top : top + 64], np.float32(low), dtype=np.float32)
+        strip /= np.float32(high - low)
         if strip.ndim == 3:
             strip = strip[..., 0] * _LUMA[0] + strip[..., 1] * _LUMA[1] + strip[..., 2] * _LUMA[2]
         grey[top : top + 64] = strip

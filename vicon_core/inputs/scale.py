@@ -10,7 +10,7 @@ from ..parameters import Pair
 from .grain import SAMPLE_SIDE, correlation_length, is_coarser_than
 from .picture import Picture
 
-__all__ = ["as_raster", "choose_scale", "correlation_length", "probing_scale", "resized"]
+__all__ = ["as_raster", "choose_scale", "correlation_length", "probing_scale", "resized", "resized_shape"]
 
 TARGET_LENGTH = 3.0
 LARGEST_AUTOMATIC = 4.0
@@ -25,12 +25,18 @@ def as_raster(brightness: np.ndarray) -> Image.Image:
     return raster
 
 
+def resized_shape(shape: tuple[int, ...], scale: float) -> Pair:
+    """The rows and columns that `resized` gives."""
+    rows, columns = (max(1, round(side * scale)) for side in shape)
+    return rows, columns
+
+
 def resized(brightness: np.ndarray, scale: float) -> np.ndarray:
     """Bicubic, and kept from 0 to 1."""
     if scale == 1:
         return brightness
-    size = tuple(max(1, round(side * scale)) for side in brightness.shape[::-1])
-    image = as_raster(brightness).resize((size[0], size[1]), Image.Resampling.BICUBIC, reducing_gap=3)
+    rows, columns = resized_shape(brightness.shape, scale)
+    image = as_raster(brightness).resize((columns, rows), Image.Resampling.BICUBIC, reducing_gap=3)
     return np.clip(np.asarray(image), 0, 1)
 
 
@@ -54,13 +60,13 @@ def probing_scale(picture: Picture, asked: float | str, needed: Pair) -> float:
     return max(scale, *(want / have for want, have in zip(needed, picture.shape, strict=True)))
 
 
-def choose_scale(picture: Picture, brightness: np.ndarray | None, asked: float | str, needed: Pair) -> float:
+def choose_scale(picture: Picture, asked: float | str, needed: Pair) -> float:
     """`asked`, or for "auto" the natural scale; refused if the result is smaller than `needed`."""
     least = max(want / have for want, have in zip(needed, picture.shape, strict=True))
     if isinstance(asked, float):
         scale = asked
     else:
-        natural = _natural_scale(picture.brightness() if brightness is None else brightness)
+        natural = _natural_scale(picture.brightness())
         scale = min(max(natural, least), LARGEST_AUTOMATIC)
     if scale < least:
         enough = math.ceil(10 * least) / 10

@@ -12,7 +12,7 @@ from ..progress import tracked
 from .eyes import EyeSettings
 from .picture import Picture
 from .retina_kernels import Lenses, World
-from .scale import choose_scale, resized
+from .scale import choose_scale, resized, resized_shape
 
 GOGGLES_SIGMA = 6.0
 _PIXEL_BUDGET = 64_000_000
@@ -32,27 +32,30 @@ class Scenery:
         self.scales: list[float] = []
         self.clipped: list[int] = []
         """The number of outlying pixels that were clipped in each image."""
-        planes = []
+        pictures = []
         for picture in tracked(images, "Measuring the images"):
             picture, outliers = picture.clipped() if clip else (picture, 0)
+            pictures.append(picture)
             self.clipped.append(outliers)
-            planes.append(picture.brightness())
-            self.scales.append(choose_scale(picture, planes[-1], asked_scale, needed))
+            self.scales.append(choose_scale(picture, asked_scale, needed))
+        scaled = list(zip(pictures, self.scales, strict=True))
         # Enlarging beforehand is smoother and quicker to draw from, while it fits.
-        fits = (
-            sum(plane.size * scale**2 for plane, scale in zip(planes, self.scales, strict=True))
-            <= _PIXEL_BUDGET
-        )
+        fits = sum(math.prod(picture.shape) * scale**2 for picture, scale in scaled) <= _PIXEL_BUDGET
         zooms = np.array([1 if fits else max(scale, 1) for scale in self.scales], float)
-        for number, scale in enumerate(tracked(self.scales, "Scaling the images")):
-            planes[number] = resized(planes[number], scale / zooms[number])
-        self.mean_brightness = float(np.mean([plane.mean() for plane in planes] or [0.5]))
-        starts = np.cumsum([0, *(plane.size for plane in planes)])
-        table = np.array(
-            [(start, *plane.shape) for start, plane in zip(starts, planes, strict=False)], np.int64
-        )
-        spare = np.zeros(LANES + max((plane.shape[1] for plane in planes), default=0), np.float32)
-        pixels = np.concatenate([*(plane.ravel() for plane in planes), spare])
+        shapes = [
+            resized_shape(p.shape, scale / zoom) for (p, scale), zoom in zip(scaled, zooms, strict=True)
+        ]
+        starts = np.cumsum([0, *map(math.prod, shapes)])
+        spare = LANES + max((columns for _, columns in shapes), default=0)
+        # Each plane goes straight to its place, so that the images are never held twice.
+        pixels = np.zeros(starts[-1] + spare, np.float32)
+        means = []
+        for number, (picture, scale) in enumerate(tracked(scaled, "Scaling the images")):
+            plane = resized(picture.brightness(), scale / zooms[number])
+            pixels[starts[number] : starts[number + 1]] = plane.ravel()
+            means.append(plane.mean())
+        self.mean_brightness = float(np.mean(means or [0.5]))
+        table = np.array([(start, *shape) for start, shape in zip(starts, shapes, strict=False)], np.int64)
         self._world = World(pixels, table.reshape(-1, 3), zooms, rotate, 0.0)
 
     def world(self, settings: EyeSettings) -> World:
