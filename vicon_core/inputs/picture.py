@@ -1,6 +1,5 @@
 """A named image, identified by its content."""
 
-import hashlib
 from collections.abc import Callable
 from functools import cached_property
 
@@ -8,43 +7,35 @@ import numpy as np
 from PIL import Image
 
 from ..errors import ViconError
+from .content import Content
 from .flaws import clip_outliers, filled
 
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _NOT_NUMBERS = "{} has pixels that are NaN or infinite. Replace them with numbers."
 
 
-class Picture:
+class Picture(Content):
     """Pixels are (rows, columns) or (rows, columns, 3), in the number type that they came in.
 
     NaN marks a pixel that is unknown. The name says which pair or film it is part of: see `sequences`.
-    A `bundled` picture can be had again from its name, and is read only when it is needed.
     """
 
     def __init__(
         self, name: str, pixels: np.ndarray | Callable[[], np.ndarray], bundled: bool = False
     ) -> None:
-        # File names need not be valid Unicode, but everything that we write must be.
-        self.name = name.encode(errors="replace").decode()
-        self.bundled = bundled
-        self._source = pixels if callable(pixels) else _checked(self.name, pixels)
+        super().__init__(name, pixels, bundled)
+        if not callable(pixels):
+            self._source = _checked(self.name, pixels)
 
-    @cached_property
+    @property
     def pixels(self) -> np.ndarray:
         """The values as they were decoded."""
-        return self._source() if callable(self._source) else self._source
+        return self.values
 
     @property
     def shape(self) -> tuple[int, int]:
         """Rows and columns."""
         return self.pixels.shape[0], self.pixels.shape[1]
-
-    @cached_property
-    def digest(self) -> str:
-        """The SHA-256 of the pixels, by which saved experiments know the picture."""
-        content = hashlib.sha256(f"{self.pixels.dtype.name}{self.pixels.shape}".encode())
-        content.update(self.pixels.data)
-        return content.hexdigest()
 
     @cached_property
     def unknown(self) -> np.ndarray | None:
@@ -91,20 +82,6 @@ class Picture:
         if self.pixels.ndim == 2:
             return [self.brightness()] * 3
         return [_grey(self._whole[..., channel], *self.limits) for channel in range(3)]
-
-    @property
-    def identity(self) -> tuple[str, str]:
-        """The name and the digest; a bundled picture needs only its name."""
-        return self.name, "" if self.bundled else self.digest
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Picture) and self.identity == other.identity
-
-    def __hash__(self) -> int:
-        return hash(self.identity)
-
-    def __repr__(self) -> str:
-        return f"Picture({self.name!r})"
 
 
 def _grey(pixels: np.ndarray, low: float, high: float) -> np.ndarray:

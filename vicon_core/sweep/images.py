@@ -30,7 +30,7 @@ class UnreadPicture(Picture):
         return self._shape
 
     @property
-    def pixels(self) -> np.ndarray:
+    def values(self) -> np.ndarray:
         """The pixels, which are not kept."""
         return self.read().pixels
 
