@@ -92,7 +92,7 @@ class PanelItem(QGraphicsWidget):
                 self.view.addItem(self._items[key], ignoreBounds=True)
             self._items[key].setZValue(depth)
             self._items[key].show_layer(layer, panel.log_y, self._weight)
-        ranges = panel.ranges, panel.log_y, panel.x_ticks, panel.image is None, panel.has_axes
+        ranges = panel.ranges, panel.log_y, panel.x_ticks, panel.y_ticks, panel.image is None, panel.has_axes
         if ranges != self._ranges:
             self._ranges = ranges
             self.show_all()
@@ -111,6 +111,7 @@ class PanelItem(QGraphicsWidget):
             left.logMode = panel.log_y
             left.whole_numbers = bottom.whole_numbers = panel.image is not None
             bottom.setTicks([list(panel.x_ticks.items())] if panel.x_ticks else None)
+            left.setTicks(None if panel.y_ticks is None else [list(panel.y_ticks.items())])
             for axis in self._axes:
                 axis.linkedViewChanged(self.view)
 

@@ -188,6 +188,8 @@ class Panel:
     """The rows and columns of the plot's grid that the panel takes."""
     letter: str = ""
     """It stands in bold at the top left, for a figure's legend to cite."""
+    y_ticks: Mapping[float, str] | None = None
+    """Names in place of the numbers on y. With none in it, that axis is bare."""
 
     @property
     def image(self) -> Image | None:

@@ -81,12 +81,20 @@ def _y_labels(panel: Panel, area: Box, em: float) -> list[Text]:
     limits = panel.ranges[1]
     whole = panel.image is not None and abs(limits[1] - limits[0]) >= 1
 
-    def labelled(most: float) -> list[Text]:
-        ticks = log_ticks(limits, most) if panel.log_y else linear_ticks(limits, most, whole)
+    def labelled(ticks: Ticks) -> list[Text]:
         places, x = on_page(panel, area, 0, list(ticks))[:, 1], area.left - 1.7 * TICK * em
         return [Text(text, x, y, SMALL * em, "right") for text, y in zip(ticks.values(), places, strict=True)]
 
-    return fewest_apart(labelled, min(area.height / ((3 if panel.image else 1.7) * em), 8), 0, across=False)
+    def numbered(most: float) -> list[Text]:
+        return labelled(log_ticks(limits, most) if panel.log_y else linear_ticks(limits, most, whole))
+
+    if panel.y_ticks is None:
+        most = min(area.height / ((3 if panel.image else 1.7) * em), 8)
+        return fewest_apart(numbered, most, 0, across=False)
+    names = labelled({value: one_line(text) for value, text in panel.y_ticks.items()})
+    if not are_apart(names, across=False):
+        raise Crowded
+    return names
 
 
 def axes(panel: Panel, area: Box, room: Box, em: float) -> list[Mark]:
