@@ -23,6 +23,7 @@ _BURST_OF_OBJECTS = 100_000
 
 
 def has_display() -> bool:
+    """Whether a window can be opened."""
     return sys.platform != "linux" or any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     )
@@ -111,6 +112,7 @@ def _open_files_from_finder(application: "QApplication", window: "MainWindow") -
 
 
 def main() -> int:
+    """Open the window, and return the exit code once it has closed."""
     parser = argparse.ArgumentParser(prog="vicon-explorer", description="Open the VICON Explorer window.")
     parser.add_argument(
         "files",

@@ -8,6 +8,7 @@ from typing import Any
 
 from vicon_core.errors import ViconError
 from vicon_core.inputs.picture import Picture
+from vicon_core.views.scene import Scene, all_views
 from vicon_core.workspace.records import from_json, to_json
 
 from .panels.transport import Timeline
@@ -123,7 +124,9 @@ class Restorer:
 
     def _look(self, state: WindowState) -> None:
         session = self.session
-        session.look(options=state.options, sheet=state.sheet, probe_at=state.probe_at)
+        session.look(
+            options=_allowed(state.options, session.scene), sheet=state.sheet, probe_at=state.probe_at
+        )
         if state.neuron:
             session.look(selection=state.neuron)
         self.tabs.opened |= set(state.extra_views)
@@ -141,6 +144,19 @@ class Restorer:
 
         if state.own_images or state.probe_image:
             session.jobs.start("", lambda _: (pictures(state.own_images), pictures(state.probe_image)), done)
+
+
+def _allowed(options: Mapping[str, Any], scene: Scene | None) -> dict[str, Any]:
+    """The options, less any that another release allowed and this one does not."""
+    kinds = {view.options for view in (*all_views(), *(scene.views.values() if scene else ()))}
+
+    def is_allowed(key: str) -> bool:
+        for kind in (kind for kind in kinds if key in kind.model_fields):
+            with suppress(ViconError):
+                return bool(kind.checked({key: options[key]}))
+        return False
+
+    return {key: value for key, value in options.items() if is_allowed(key)}
 
 
 def _read(saved: Mapping[str, Any]) -> WindowState:

@@ -105,6 +105,7 @@ class Documents(QObject):
         self.open_paths(ask.files_to_open(self._window, "Open", "Runs, projects and experiments", suffixes))
 
     def open_images(self) -> None:
+        """Ask for image files to train on."""
         from vicon_core.inputs.formats import SUFFIXES
 
         self.open_paths(ask.files_to_open(self._window, "Open Images", "Images and films", SUFFIXES))
@@ -130,16 +131,19 @@ class Documents(QObject):
         )
 
     def open_folder(self) -> None:
+        """Ask for a folder of images to list."""
         if folder := ask.folder(self._window, "Open a Folder of Images"):
             self._shelf.open([folder])
 
     def restore_from_png(self) -> None:
+        """Ask for an exported figure, and run its experiment again."""
         for path in ask.files_to_open(
             self._window, "Restore the Experiment from a PNG", "Exported figures", ["png"]
         )[:1]:
             self._open_experiment(path)
 
     def paste(self) -> None:
+        """Open the image or the files on the clipboard."""
         clipboard = QApplication.clipboard()
         data, image = clipboard.mimeData(), clipboard.image()
         if files := [Path(url.toLocalFile()) for url in (data.urls() if data else []) if url.isLocalFile()]:
@@ -161,6 +165,7 @@ class Documents(QObject):
         self._shelf.add_and_train(picture)
 
     def make_noise(self) -> None:
+        """Ask for a grain, and train on noise that has it."""
         length, chosen = QInputDialog.getDouble(
             self._window, "Correlated Noise", "Correlation length in pixels:", 6, *NOISE_LENGTHS, 1
         )
@@ -250,6 +255,7 @@ class Documents(QObject):
         self._session.jobs.start("Saving", write, done, outlasts_closing=True)
 
     def save_experiment(self) -> None:
+        """Write the settings alone."""
         experiment = self._session.experiment
         if path := ask.file_to_save(
             self._window, "Save the Experiment", experiment.preset_name or experiment.title, "toml"
@@ -258,6 +264,7 @@ class Documents(QObject):
             self._session.status.emit(f"Saved {path.name}.")
 
     def recent(self) -> list[Path]:
+        """The files last opened or saved, the latest first."""
         return [Path(name) for name in json.loads(str(QSettings().value("recent", "[]")))]
 
     def _remember(self, path: Path) -> None:

@@ -33,5 +33,5 @@ def selection_commands(
         Command("compare", "tools", "&Compare with Previous Run",
                 "Show this run beside the one before. To compare any others, select them under Runs.",
                 selection.toggle_comparison, "Ctrl+P", "compare", short="Compare",
-                checked=lambda: len(selection.ids) > 1),
+                checked=lambda: len(selection.ids) > 1, enabled=lambda: selection.is_settled),
     ]  # fmt: skip

@@ -34,6 +34,7 @@ class Editor(QWidget):
             control.installEventFilter(self)
 
     def show_value(self, value: Any) -> None:
+        """Show a value, without emitting `edited`."""
         raise NotImplementedError
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -49,6 +50,8 @@ class Editor(QWidget):
 
 
 class Switch(Editor):
+    """A tick box."""
+
     def __init__(self, parameter: Parameter, help: str) -> None:
         self.box = QCheckBox()
         super().__init__(parameter, help, self.box)
@@ -59,6 +62,8 @@ class Switch(Editor):
 
 
 class Choice(Editor):
+    """A menu; for a scale, one that also takes a typed number."""
+
     def __init__(self, parameter: Parameter, help: str) -> None:
         self.menu = QComboBox(editable=not parameter.choices, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.menu.addItems(parameter.choices or _SCALES)
@@ -79,6 +84,8 @@ class Choice(Editor):
 
 
 class Text(Editor):
+    """A field whose text counts once it is entered."""
+
     def __init__(self, parameter: Parameter, help: str, *before: QWidget) -> None:
         self.line = QLineEdit()
         super().__init__(parameter, help, *before, self.line)
@@ -128,6 +135,7 @@ class Slider(Text):
 
 
 def make_editor(parameter: Parameter, help: str, continuous: bool) -> Editor:
+    """The control that suits a parameter's type."""
     if parameter.type is bool:
         return Switch(parameter, help)
     if parameter.choices or "auto" in str(parameter.type):

@@ -51,6 +51,7 @@ class Row:
         self.revert.clicked.connect(lambda: self._offer(self._usual))
 
     def show(self, value: Any, usual: Any, idle: bool) -> None:
+        """Show a value; in bold if it is not the `usual` one, and not at all if it is `idle`."""
         self.editor.show_value(value)
         self._usual, font = usual, self.label.font()
         font.setBold(value != usual)
@@ -103,6 +104,7 @@ class Form(QWidget):
     def show_values(
         self, values: Mapping[str, Any], idle: Collection[str] = (), usual: Mapping[str, Any] | None = None
     ) -> None:
+        """Show each row's value, and hide the `idle` rows."""
         for key, row in self.rows.items():
             row.show(values[key], (usual or values)[key], key in idle)
         used = {row.parameter.group for key, row in self.rows.items() if key not in idle}

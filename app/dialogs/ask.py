@@ -29,15 +29,18 @@ def _choose(
 
 
 def files_to_open(parent: QWidget, title: str, kind: str, suffixes: Sequence[str]) -> list[Path]:
+    """The files chosen; none if the user cancels."""
     patterns = " ".join(f"*.{suffix} *.{suffix.upper()}" for suffix in suffixes)
     return _choose(parent, title, QFileDialog.FileMode.ExistingFiles, f"{kind} ({patterns});;All files (*)")
 
 
 def folder(parent: QWidget, title: str) -> Path | None:
+    """The folder chosen, unless the user cancels."""
     return next(iter(_choose(parent, title, QFileDialog.FileMode.Directory)), None)
 
 
 def file_to_save(parent: QWidget, title: str, name: str, suffix: str) -> Path | None:
+    """A path with this suffix that may be written, unless the user cancels."""
     name = re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "untitled"
     for path in _choose(
         parent, title, QFileDialog.FileMode.AnyFile, f"{suffix.upper()} (*.{suffix})", f"{name}.{suffix}"
@@ -48,6 +51,7 @@ def file_to_save(parent: QWidget, title: str, name: str, suffix: str) -> Path | 
 
 
 def question(parent: QWidget, text: str, buttons: Button, default: Button) -> Button:
+    """The button that the user presses."""
     message = QMessageBox(QMessageBox.Icon.Question, "VICON Explorer", text, buttons, parent)
     message.setTextFormat(Qt.TextFormat.PlainText)
     message.setDefaultButton(default)
@@ -57,6 +61,7 @@ def question(parent: QWidget, text: str, buttons: Button, default: Button) -> Bu
 
 
 def may_overwrite(parent: QWidget, paths: Sequence[Path]) -> bool:
+    """Whether none of these exists, or the user agrees to replace them."""
     existing = [path for path in paths if path.exists()]
     if not existing:
         return True

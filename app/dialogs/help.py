@@ -20,6 +20,7 @@ and Hyvärinen and Hoyer (2001).</p>
 
 
 def show_about(parent: QWidget) -> None:
+    """Show the version, and what to cite."""
     about = QMessageBox(QMessageBox.Icon.NoIcon, "About VICON Explorer", _ABOUT, parent=parent)
     about.setIconPixmap(parent.windowIcon().pixmap(64))
     about.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -27,6 +28,8 @@ def show_about(parent: QWidget) -> None:
 
 
 class Tutorial(QDialog):
+    """The manual's tutorial."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Tutorial")

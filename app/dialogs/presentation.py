@@ -16,6 +16,8 @@ _TYPE_SCALE = 1.9
 
 
 class Presentation(QDialog):
+    """It follows the tabs, and takes the keys of `actions`."""
+
     def __init__(self, parent: QWidget, session: Session, tabs: ViewTabs, actions: Iterable[QAction]) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Presentation")

@@ -25,6 +25,7 @@ class LiveWidget(QWidget):
         raise NotImplementedError
 
     def present(self, result: Any) -> None:
+        """Show what `work` gave."""
         raise NotImplementedError
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -35,6 +36,7 @@ class LiveWidget(QWidget):
             self.refresh()
 
     def refresh(self) -> None:
+        """Ask the painter for a new result."""
         frame = self.session.frame
         if not (frame and self.isVisible() and (work := self.work())):
             return

@@ -18,6 +18,8 @@ _PATIENCE_MILLISECONDS = 250
 
 
 class NoticeBar(QFrame):
+    """The latest notice. One about a problem goes when another run starts."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.text = plain_label()
@@ -39,6 +41,7 @@ class NoticeBar(QFrame):
         session.started.connect(lambda: self.setHidden(self.isHidden() or self._is_problem))
 
     def show_notice(self, notice: Notice) -> None:
+        """Show a notice in place of any other."""
         self._is_problem = notice.is_problem
         self.text.setText(notice.text)
         while item := self._actions.takeAt(0):

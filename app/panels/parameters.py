@@ -46,6 +46,8 @@ class RunForm(QWidget):
 
 
 class PresetPanel(QWidget):
+    """The menu of presets, and what the present one shows."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -87,6 +89,8 @@ class PresetPanel(QWidget):
 
 
 class ParameterPanel(QWidget):
+    """Every parameter but those of the images."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.run_form = RunForm(session, lambda parameter: parameter.group != "Images", headings=True)

@@ -12,6 +12,8 @@ from ..workspace.session import Session
 
 
 class StagePanel(QWidget):
+    """A row for each change of a parameter. Edits count once they are applied."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -30,6 +30,8 @@ class _JumpingSlider(QSlider):
 
 
 class Timeline(QWidget):
+    """The handle, the count of inputs and the pace."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

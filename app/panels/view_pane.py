@@ -63,6 +63,7 @@ class ViewPane(LiveWidget):
         session.experiment_changed.connect(self._show_options)
 
     def show_view(self, view: View | None) -> None:
+        """Show another view, or none."""
         if view is self.view:
             return
         self.view = view

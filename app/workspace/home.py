@@ -5,6 +5,7 @@ import hashlib
 import os
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -81,7 +82,8 @@ def gather_strays(workspace: Workspace) -> list[str]:
         except (ViconError, OSError) as error:
             if not reported.exists():  # It is tried at every start, but mentioned only once.
                 problems.append(f"{explain(error)} It is still at {stray}.")
-                reported.touch()
+                with suppress(OSError):
+                    reported.touch()
     count = len({record.id for record in workspace.runs} - before)
     found = f"{count} {'run was' if count == 1 else 'runs were'} brought in from an earlier window."
     return [found, *problems] if count else problems

@@ -56,6 +56,11 @@ class Selection(QObject):
             raise ViconError("There is only one run so far. Change a parameter or the preset, then compare.")
 
     @property
+    def is_settled(self) -> bool:
+        """Whether the run that was last asked for is in the list yet."""
+        return self._session.wanted_id in self._session.workspace
+
+    @property
     def all_kept(self) -> bool:
         """Whether every selected run is kept."""
         return bool(self.ids) and all(self._session.workspace.record(each).kept for each in self.ids)

@@ -15,6 +15,7 @@ _STACK_BYTES = 8 * 2**20
 
 
 def start_thread(name: str, target: Callable[[], None]) -> threading.Thread:
+    """A running thread, with a stack that is large enough."""
     threading.stack_size(_STACK_BYTES)
     thread = threading.Thread(target=target, name=f"vicon-{name}", daemon=True)
     thread.start()
@@ -32,9 +33,11 @@ class Mailbox(QObject):
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def post(self, function: Callable[..., object], *arguments: Any) -> None:
+        """Have the GUI thread call this, after whatever was posted before."""
         self._posted.emit(lambda: function(*arguments))
 
     def close(self) -> None:
+        """Drop all that has not been delivered."""
         self._open = False
 
     def _deliver(self, call: Callable[[], object]) -> None:
@@ -65,6 +68,7 @@ class Painter:
             raise CancelledError
 
     def stop(self) -> None:
+        """Drop what is waiting, and wait for the work in hand."""
         with self._changed:
             self._stopping = True
             self._changed.notify()
@@ -86,6 +90,8 @@ class Painter:
 
 
 class CancelledError(Exception):
+    """Raised inside work that is no longer wanted."""
+
     pass
 
 
@@ -116,10 +122,13 @@ class Job:
         return watching(note)
 
     def cancel(self) -> None:
+        """Stop the work when it next reports its progress."""
         self.cancelled.set()
 
 
 class Jobs(QObject):
+    """Runs each job on a thread of its own."""
+
     changed = Signal()
 
     def __init__(self, mailbox: Mailbox, failed: Callable[[Exception], None]) -> None:
@@ -135,6 +144,7 @@ class Jobs(QObject):
         *,
         outlasts_closing: bool = False,
     ) -> Job:
+        """Do `work` in the background. Unless it fails or is cancelled, `done` gets its result."""
         job = Job(title, outlasts_closing)
 
         def serve() -> None:
@@ -149,6 +159,7 @@ class Jobs(QObject):
         return job
 
     def stop(self) -> None:
+        """Cancel the jobs that need not outlast closing, and wait for them all."""
         for job in self.running:
             if not job.outlasts_closing:
                 job.cancel()

@@ -29,6 +29,8 @@ class Frame:
 
 
 class Listener(Protocol):
+    """Hears from the worker, in order, on the GUI thread."""
+
     def on_opened(self, shape: str, serial: int) -> None: ...
     def on_frame(self, frame: Frame) -> None: ...
     def on_displaced(self, frame: Frame, by_serial: int) -> None: ...
@@ -87,9 +89,12 @@ class Worker:
         self._commands.put(open_it)
 
     def play(self, playing: bool) -> None:
+        """Run or pause."""
         self._with_simulation(lambda simulation: self._set_motion(playing=playing))
 
     def step(self, inputs: int) -> None:
+        """Train on this many more inputs, and pause."""
+
         def step(simulation: Simulation) -> None:
             goal = (self._train_to or simulation.count) + inputs
             simulation.change(updates=max(goal, simulation.experiment.updates))
@@ -98,6 +103,7 @@ class Worker:
         self._with_simulation(step)
 
     def seek(self, count: int) -> None:
+        """Go to a moment of the run so far."""
         self._with_simulation(lambda _: self._set_motion(seek_to=count))
 
     def alter(self, alteration: Callable[[Simulation], object]) -> None:
@@ -122,6 +128,7 @@ class Worker:
         self._commands.put(set_pace)
 
     def stop(self) -> None:
+        """End the thread, and wait for it."""
         self._stopping = True
         self._commands.put(None)
         self._thread.join()

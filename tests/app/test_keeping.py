@@ -180,3 +180,13 @@ def test_waiting_autosaves_come_in_whole_and_go_only_once_they_are_safe(open_win
     kept = [record for record in app.workspace.runs if record.kept]
     for record, path in zip(kept, VERSION_1, strict=True):
         assert_same_run(app.workspace.load(record.id), load_run(path))
+
+
+def test_view_options_that_no_longer_exist_are_dropped(open_window, tmp_path):
+    with Workspace(tmp_path / "state" / "workspace") as workspace:
+        run_id = workspace.add(Simulation(SMALL["sheet"]).run)
+        workspace.set_window({"run": run_id, "view": "gone", "options": {"stripes": "?", "pinwheels": True}})
+    app = open_window()
+    app.settle()
+    assert (app.session.view_state.options, app.notices) == ({"pinwheels": True}, [])
+    assert app.canvas.panels

@@ -187,3 +187,11 @@ def test_each_selected_image_can_be_trained_on_and_taken_off_the_list(app, tmp_p
     runs = [run for run in app.workspace.runs if run.sweep]
     assert (sorted(run.name for run in runs), app.workspace.images) == (["D1", "D2"], ())
     assert app.workspace.load(runs[0].id).experiment.images[0].shape == (150, 150)
+
+
+def test_the_delete_key_deletes_a_run_only_in_the_list_of_runs(app):
+    run_id = app.start(LINE)
+    for widget, stays in ((app.canvas, True), (app.window.runs.table, False)):
+        widget.setFocus()
+        app.qtbot.keyClick(widget, Qt.Key.Key_Delete)
+        assert (run_id in app.workspace) == stays

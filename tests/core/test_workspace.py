@@ -44,7 +44,7 @@ def reopened(workspace):
 
 def casual(workspace, scene):
     run_id = new_id()
-    workspace.store(run_id, scene.run)
+    workspace.store(run_id, scene.run, seconds=1)
     return run_id
 
 
@@ -146,16 +146,19 @@ def test_deleted_runs_go_at_closing_with_their_images_unless_a_figure_shows_them
 
 
 def test_past_the_budget_old_casual_runs_give_up_only_what_replays(workspace, scenes):
+    from_a_file = workspace.add(scenes[0].run)
+    workspace.edit([from_a_file], kept=False)
     kept, old, recent = workspace.add(scenes[0]), casual(workspace, scenes[1]), casual(workspace, scenes[2])
 
     def parts(run_id):
         return {file.stem for file in workspace.folder.glob(f"runs/{run_id}/*.vicon")}
 
-    for left in ({"latest"}, set()):
+    for left in ({"latest", "checkpoints"}, {"latest"}, set()):
         workspace.budget = workspace.size - 1
         workspace.save()
         assert parts(old) == left
         assert_same_run(reopened(workspace).load(old), scenes[1].run)
+    assert parts(from_a_file) == {"latest"}
     assert parts(kept) == parts(recent) == {"latest", "checkpoints"}
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
-from pydantic import StringConstraints, TypeAdapter
+from pydantic import Field, NonNegativeInt, StringConstraints, TypeAdapter
 
 from .. import __version__
 from ..experiment import Experiment
@@ -15,6 +15,8 @@ from ..naming import distinguishing_names
 
 Kind = TypeVar("Kind")
 Digest = Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{64})?$")]
+Time = Annotated[float, Field(ge=0, lt=2**34)]
+"""Seconds since 1970."""
 
 FORMAT = "vicon-workspace"
 VERSION = 1
@@ -80,12 +82,12 @@ class RunRecord:
     sweep: str = ""
     trial: int = 0
     """Its place among that sweep's trials."""
-    made: float = 0
-    used: float = 0
-    count: int = 0
-    updates: int = 0
-    seconds: float = 0
-    """The computing that it would take to make it again."""
+    made: Time = 0
+    used: Time = 0
+    count: NonNegativeInt = 0
+    updates: NonNegativeInt = 0
+    seconds: float = LONG_RUN_SECONDS
+    """The computing that it would take to make it again. Where that is not known, the run counts as long."""
     plugin: str = ""
     data: tuple[Digest, ...] | None = None
     """The digests of its images and recordings; None if its record was damaged."""

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from ..atomic import atomic_write
 from ..errors import ViconError
+from ..machine import require_memory
 
 Writer = Callable[[IO[bytes]], object]
 _LOCK = "lock"
@@ -56,6 +57,7 @@ class Archive:
         """A file to read. It is read whole, since a run is itself a zip, and is read out of order."""
         if name not in self:
             raise _missing(name)
+        require_memory(self._archive.getinfo(name).file_size, "This project", "Open it on a larger computer.")
         return io.BytesIO(self._archive.read(name))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QShowEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QHeaderView, QMenu, QTableView, QToolButton, QWidget
 
 from vicon_core.analysis.glossary import MEASURES, glossary_entry
@@ -119,6 +119,10 @@ class RunsPanel(QWidget):
     def offer(self, actions: Sequence[QAction]) -> None:
         """Put the commands for selected runs in the context menu; and as buttons, those that have icons."""
         self.menu.addActions(actions)
+        # Delete, pressed in some other list or table, must not delete a run.
+        for action in (action for action in actions if action.shortcut() == QKeySequence(Qt.Key.Key_Delete)):
+            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            self.addAction(action)
         for action in (action for action in actions if not action.icon().isNull()):
             tool = QToolButton(autoRaise=True)
             tool.setDefaultAction(action)

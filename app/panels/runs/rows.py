@@ -115,7 +115,7 @@ class RowPainter(QStyledItemDelegate):
         palette = option.palette
         painter.save()
         painter.fillRect(option.rect, palette.window() if isinstance(row, Group) else palette.base())
-        if selected:
+        if selected or (isinstance(row, Group) and option.state & QStyle.StateFlag.State_HasFocus):
             tint = palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight)
             tint.setAlpha(60)
             painter.fillRect(option.rect, tint)
