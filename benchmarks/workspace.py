@@ -8,14 +8,14 @@ from pathlib import Path
 
 import psutil
 
-from vicon_core import Experiment
+from vicon_core import Experiment, Simulation
 from vicon_core.machine import cores
 
 from .commands import make_textures
 from .report import row, table
 from .window import Bench, application_in
 
-TEXTURE_INPUTS = int(os.environ.get("TEXTURE_INPUTS", "24000"))
+TEXTURES = int(os.environ.get("TEXTURES", "112"))
 
 
 def many_runs(folder: Path) -> None:
@@ -46,18 +46,19 @@ def many_runs(folder: Path) -> None:
 
 def textures(folder: Path) -> None:
     """From choosing the folder to the last map, with the sweep's dialog open."""
-    images = make_textures(folder, 112)
+    images = make_textures(folder, TEXTURES)
     bench = Bench()
     session, sweeper = bench.session, bench.window.sweeper
-    session.start(Experiment.preset("orientation-map", updates=TEXTURE_INPUTS).with_images(images / "D1.gif"))
-    bench.until(lambda: not session.preparing and not session.playing)
+    experiment = Experiment.preset("orientation-map").with_images(images / "D1.gif")
+    bare = Simulation(experiment, threads=1).train().train_seconds * TEXTURES / cores()
+    session.start(experiment)
+    bench.until(lambda: not session.preparing and not session.playing and bench.is_written())
     bench.window.show_sweep()
-    bench.spend(2)
+    bench.spend(0.5)
     sweeper.start_on_images([images])
     seconds, pause = bench.until(lambda: not sweeper.busy)
-    bare = sum(run.seconds for run in sweeper.shown.runs.values()) / cores()
     table("sweep", "time", "bare training on every core", "ratio", "longest pause")
-    label = f"{len(sweeper.shown.runs)} textures, {TEXTURE_INPUTS:,} inputs each"
+    label = f"{len(sweeper.shown.runs)} textures, `orientation-map`"
     row(label, f"{seconds:.1f} s", f"{bare:.1f} s", f"{seconds / bare:.2f}", f"{1000 * pause:.0f} ms")
     bench.window.close()
 
