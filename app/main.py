@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from vicon_core.machine import use_one_blas_thread
 
 if TYPE_CHECKING:
+    import psutil
     from PySide6.QtWidgets import QApplication
 
     from .window import MainWindow
@@ -111,6 +112,22 @@ def _open_files_from_finder(application: "QApplication", window: "MainWindow") -
         application.installEventFilter(Opener(application))
 
 
+def _compile_the_rest(application: "QApplication", window: "MainWindow") -> None:
+    """Once the first run is showing, so as not to hold it up."""
+    from PySide6.QtCore import Qt
+
+    from vicon_core.precompile import compile_in_background
+
+    def stop_on_quitting(process: "psutil.Popen | None") -> None:
+        if process:
+            application.aboutToQuit.connect(lambda: process.poll() is None and process.kill())
+
+    window.session.frame_changed.connect(
+        lambda: window.session.jobs.start("", lambda _: compile_in_background(), stop_on_quitting),
+        Qt.ConnectionType.SingleShotConnection,
+    )
+
+
 def main() -> int:
     """Open the window, and return the exit code once it has closed."""
     parser = argparse.ArgumentParser(prog="vicon-explorer", description="Open the VICON Explorer window.")
@@ -140,6 +157,7 @@ def main() -> int:
     window = MainWindow()
     _route_trouble(window)
     _open_files_from_finder(application, window)
+    _compile_the_rest(application, window)
     window.show()
     window.begin(options.files, options.plugin)
     return application.exec()

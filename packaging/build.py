@@ -24,6 +24,10 @@ with tempfile.TemporaryDirectory() as name:
         shutil.copy(PROJECT / "LICENSE", folder / "licences")
 
 if sys.platform == "linux":
+    # These two carry the most symbols. Stripping would break those that a wheel has patched.
+    for library in (dist / "vicon-explorer").rglob("*.so*"):
+        if library.name.startswith(("libpython", "libllvmlite")) and not library.is_symlink():
+            run("strip", "--strip-unneeded", library)
     for extra in (*(PROJECT / "packaging" / "linux").iterdir(), PROJECT / "resources" / "icon.png"):
         shutil.copy(extra, dist / "vicon-explorer")
 print(f"The bundle is in {dist}.")

@@ -65,22 +65,15 @@ def prepare(extra: str = "") -> Path:
     if not suits(python):
         _create()
     print("Installing into .venv. This takes a minute or two, once.", flush=True)
-    install = [
-        python,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--disable-pip-version-check",
-        "--only-binary=:all:",
-    ]
-    install += ["--editable", f"{PROJECT}[{extra}]" if extra else PROJECT]
+    install = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    install += ["--only-binary=:all:", "--editable", f"{PROJECT}[{extra}]" if extra else PROJECT]
     if not succeeds(*install, "--constraint", PROJECT / "constraints.txt"):
-        print(
-            "The tested versions could not be installed here, so the newest that fit are tried.", flush=True
-        )
+        print("The tested versions cannot be installed here, so the newest that fit are tried.", flush=True)
         if not succeeds(*install, quietly=False):
             sys.exit("The libraries could not be installed. Check the connection, and run this again.")
+    if not extra:
+        print("Compiling the models.", flush=True)
+        succeeds(python.with_name("vicon"), "compile")
     for done in (stamp, VENV / ".installed-base"):
         done.touch()
     return python.parent

@@ -30,9 +30,6 @@ analysis = Analysis(
     hiddenimports=[
         *collect_submodules("vicon_core"),
         *(name for name in collect_submodules("imagecodecs") if name.rpartition("._")[2] not in UNUSED_CODECS),
-        # Plugins may use these, although we do not.
-        "scipy.ndimage",
-        "scipy.signal",
         "vicon_tutorial",
     ],
     excludes=[*UNUSED_MODULES, *(f"imagecodecs._{name}" for name in UNUSED_CODECS)],

@@ -103,6 +103,10 @@ def _figures(command: ArgumentParser) -> None:
     _add_output(command)
 
 
+def _compile(command: ArgumentParser) -> None:
+    """Compile every model now, so that none has to wait for it later."""
+
+
 # Each is carried out by `main` in the module of the same name in `commands/`.
 _COMMANDS = {
     "presets": _presets,
@@ -113,6 +117,7 @@ _COMMANDS = {
     "measure": _measure,
     "check": _check,
     "figures": _figures,
+    "compile": _compile,
 }
 
 

@@ -2,7 +2,6 @@ import importlib
 import subprocess
 import sys
 
-import numba
 import pytest
 
 KERNEL = """
@@ -41,7 +40,7 @@ def start(tmp_path, monkeypatch):
     (tmp_path / "toy/kernels.py").write_text(KERNEL)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     return start
 
 

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import numba
-import platformdirs
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
@@ -21,6 +20,7 @@ from numba.core.serialize import dumps
 
 from ..atomic import atomic_write
 from ..errors import ViconError
+from ..machine import cache_folder
 
 _FROM_IMPORT = re.compile(r"^from (\S+) import (\([^)]*\)|.*)", re.MULTILINE)
 _PLAIN_IMPORT = re.compile(r"^import ([\w.]+)", re.MULTILINE)
@@ -61,8 +61,7 @@ class KernelCache(NullCache):
     def _path(self, signature: Any, codegen: Any) -> Path:
         compiler = (sys.version, numba.__version__, numba.config.BOUNDSCHECK, codegen.magic_tuple())
         digest = hashlib.sha256(repr((self._identity, self._sources, signature, compiler)).encode())
-        folder = numba.config.CACHE_DIR or platformdirs.user_cache_path("vicon-explorer", appauthor=False)
-        return Path(folder) / f"{self._name}-{digest.hexdigest()[:24]}.kernel"
+        return cache_folder() / f"{self._name}-{digest.hexdigest()[:24]}.kernel"
 
 
 def _prepare(context: Any, code: bytes) -> None:
