@@ -56,7 +56,7 @@ def open_map(
     reading = found.account
     if pixel_size is not None and found.pixel_size:
         reading += f" The pixel size that was given, {1000 * pixel_size:.4g} µm, is used instead."
-    size = pixel_size if pixel_size is not None else found.pixel_size or 0
+    size = pixel_size if pixel_size is not None else float(f"{found.pixel_size or 0:.4g}")
     settings = {"reading": reading, "pixels": found.values.size, "pixel_size": size}
     return Experiment(
         title=Path(found.name).stem,

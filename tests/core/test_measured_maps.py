@@ -59,6 +59,8 @@ def test_the_filters_are_parameters_and_the_view_shows_their_work():
     assert errors(experiment.with_changes(low_pass=0, high_pass=0)) == pytest.approx([raw, raw])
     with pytest.raises(ViconError, match="nothing would be left"):
         experiment.with_changes(low_pass=100)
+    with pytest.raises(ViconError, match="in millimetres"):
+        experiment.with_changes(pixel_size=26)
 
 
 @pytest.mark.parametrize("values", [CRYSTAL, STRIPES])

@@ -74,7 +74,7 @@ class SheetMap:
         """Without the detail that is finer than a wavelength."""
         from scipy.fft import fft2, ifft2
 
-        shape = self.padded_shape(2 * wavelength)
+        shape = self.padded_shape(min(2 * wavelength, 2 * max(self.shape)))
         gain = fermi(frequencies(shape), wavelength)
 
         def smoothed(values: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ from .capabilities import EyeShares, OrientationMap, Pixels, Sheet
 
 _WORKING_BYTES_A_PIXEL = 160
 _FULL_PERCENTILE = 99.5
+_LONGEST = 100_000
 
 
 class MeasuredSettings(ModelSettings):
@@ -32,19 +33,23 @@ class MeasuredSettings(ModelSettings):
     """The map's rows times its columns."""
     pixel_size: float = parameter(
         0.0, "Pixel size", "A pixel's width in the cortex. 0 means that it is not known.", group="Map",
-        unit="mm", low=0, high=1,
+        unit="mm",
     )  # fmt: skip
     high_pass: float = parameter(
         0.0, "High-pass", "Trends broader than this wavelength are removed. 0 keeps them all.", group="Map",
-        unit="pixels", low=0, high=10_000,
+        unit="pixels",
     )  # fmt: skip
     low_pass: float = parameter(
         0.0, "Low-pass", "Detail finer than this wavelength is removed. 0 keeps it all.", group="Map",
-        unit="pixels", low=0, high=10_000,
+        unit="pixels",
     )  # fmt: skip
 
     @model_validator(mode="after")
-    def _check_band(self) -> Self:
+    def _check_lengths(self) -> Self:
+        if not 0 <= self.pixel_size <= 1:
+            raise ViconError(f"pixel_size is in millimetres, from 0 to 1, so it cannot be {self.pixel_size:g}.")
+        if not 0 <= min(self.high_pass, self.low_pass) <= max(self.high_pass, self.low_pass) <= _LONGEST:
+            raise ViconError(f"high_pass and low_pass are wavelengths, from 0 to {_LONGEST:,} pixels.")
         if 0 < self.high_pass <= self.low_pass:
             raise ViconError("high_pass must be a longer wavelength than low_pass, or nothing would be left.")
         return self

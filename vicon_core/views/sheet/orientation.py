@@ -60,7 +60,7 @@ def orientation_map(scene: Scene) -> Plot:
     image, shading = _coloured(tuning, options)
     sentences = [
         f"From the {sheet[Fields].name}." if Fields in sheet else "",
-        "Interpolated between the neurons." * options.smooth,
+        f"Interpolated between the {place(sheet)}s." * options.smooth,
         "Opposite edges join." * sheet.wraps,
         shading,
     ]
