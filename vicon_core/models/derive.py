@@ -64,11 +64,13 @@ def _derive_layouts(sheet: Sheet) -> None:
 
 
 def _sampled_tuning(sheet: Sheet) -> OrientationTuning:
-    """The inspector's curves for a fixed sample of the neurons that are not blank, each by its best eye."""
+    """The curves of a fixed sample of the neurons that are not blank, each through its best eye."""
     tuned = np.argwhere(sheet[OrientationMap].strength >= orientation.BLANK_STRENGTH)
+    # Fields are all tried with the same gratings, whatever stimuli a model's inspector prefers.
+    tuning_of = partial(field_tuning, sheet[Fields], sheet.shape) if Fields in sheet else sheet[Tuning].of
     curves = []
     for row, column in np.random.default_rng(0).permutation(tuned)[:_TUNED_NEURONS].tolist():
-        if tuning := sheet[Tuning].of((row, column)).get("Orientation"):
+        if tuning := tuning_of((row, column)).get("Orientation"):
             curves.append(max(tuning.answers.values(), key=np.max)[tuning.x < 180].clip(0))
     return OrientationTuning(np.array(curves) if curves else np.zeros((0, len(_ANGLES))))
 

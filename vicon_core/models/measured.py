@@ -47,7 +47,9 @@ class MeasuredSettings(ModelSettings):
     @model_validator(mode="after")
     def _check_lengths(self) -> Self:
         if not 0 <= self.pixel_size <= 1:
-            raise ViconError(f"pixel_size is in millimetres, from 0 to 1, so it cannot be {self.pixel_size:g}.")
+            raise ViconError(
+                f"pixel_size is in millimetres, from 0 to 1, so it cannot be {self.pixel_size:g}."
+            )
         if not 0 <= min(self.high_pass, self.low_pass) <= max(self.high_pass, self.low_pass) <= _LONGEST:
             raise ViconError(f"high_pass and low_pass are wavelengths, from 0 to {_LONGEST:,} pixels.")
         if 0 < self.high_pass <= self.low_pass:
