@@ -7,8 +7,14 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
 _Area = Qt.DockWidgetArea
 _ON_REQUEST = ("Neuron", "Measures", "Stages")
-_LAYOUT_VERSION = 2
+_WITH_MORE_TOOLS = ("Runs", "Progress")
+_LAYOUT_VERSION = 3
 """Raise it when a dock is added, or a saved layout would have no place for it."""
+
+
+def more_tools_chosen() -> bool:
+    """Whether the user has asked for more than a beginner needs."""
+    return bool(QSettings().value("more_tools", False, bool))
 
 
 class Docks(dict[str, QDockWidget]):
@@ -26,6 +32,12 @@ class Docks(dict[str, QDockWidget]):
         self[title].show()
         self[title].raise_()
 
+    def choose_more_tools(self, chosen: bool) -> None:
+        """Show or hide the docks that a beginner can do without, and remember the choice."""
+        QSettings().setValue("more_tools", chosen)
+        for title in _WITH_MORE_TOOLS:
+            self[title].setVisible(chosen)
+
     def reset(self) -> None:
         """The experiment on the left; the runs on the right, above the rest."""
         window = self._window
@@ -40,6 +52,7 @@ class Docks(dict[str, QDockWidget]):
         width = 51 * window.fontMetrics().averageCharWidth()
         window.resizeDocks([self["Experiment"], self["Progress"]], [width, width], Qt.Orientation.Horizontal)
         window.resizeDocks([self["Runs"], self["Progress"]], [450, 550], Qt.Orientation.Vertical)
+        self.choose_more_tools(more_tools_chosen())
 
     def restore(self) -> None:
         """Size the window and place the docks as they were left, or else to suit the screen."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenu, QWidget
 
 from vicon_core.experiment import Experiment
 
@@ -16,18 +16,19 @@ from .commands.menus import Command, Menus
 from .commands.plugins import Plugins
 from .commands.running import run_commands
 from .commands.runs import history_commands, selection_commands
-from .controls.layout import box, scrolling
-from .controls.widgets import TabBar, describe
+from .controls.layout import box
+from .controls.theme import icon
+from .controls.widgets import tooltip
 from .dialogs import ask
+from .dialogs.gallery import Gallery
 from .dialogs.help import Tutorial, show_about
 from .dialogs.presentation import Presentation
 from .dialogs.sweep.dialog import SweepDialog
-from .docks import Docks
-from .panels.images import ImagePanel
+from .docks import Docks, more_tools_chosen
 from .panels.measures import ComparisonPanel, MeasurePanel
 from .panels.messages import NoticeBar, StatusBar
-from .panels.parameters import ParameterPanel, PresetPanel
 from .panels.runs.panel import RunsPanel
+from .panels.setup import SetupTabs
 from .panels.stages import StagePanel
 from .panels.transport import Timeline
 from .panels.view_pane import PlacedViews
@@ -101,8 +102,9 @@ class MainWindow(QMainWindow):
         keeper.trouble_changed.connect(self._show_trouble)
         self.selection.comparison_begun.connect(self.tabs.show_shared_view)
         self.documents.project_opened.connect(lambda state, ids: self.restorer.show_project(state, ids))
+        self.documents.project_opened.connect(lambda: self.docks.reveal("Runs"))
         self.shelf.folder_added.connect(self._show_images)
-        self.images.each_wanted.connect(self.sweeper.start_on_images)
+        self.setup.images.each_wanted.connect(self.sweeper.start_on_images)
         self.runs.sweep_chosen.connect(self.sweeper.open)
         self.runs.sweep_deleted.connect(self.sweeper.abandon)
         self.sweeper.opened.connect(self.show_sweep)
@@ -127,19 +129,7 @@ class MainWindow(QMainWindow):
 
     def _make_docks(self) -> None:
         session = self.session
-        self.presets, self.parameters = PresetPanel(session), ParameterPanel(session)
-        self.images = ImagePanel(session, self.shelf, self.add_menu)
-        self.setup_tabs = QTabWidget()
-        self.setup_tabs.setTabBar(TabBar())
-        self.setup_tabs.setDocumentMode(True)
-        self.setup_tabs.addTab(scrolling(self.parameters), "Parameters")
-        self.setup_tabs.addTab(scrolling(self.images), "Images")
-        describe(
-            self.setup_tabs.tabBar(), "Set-up", "The model's parameters, and the images that it trains on."
-        )
-        setup = QWidget()
-        setup.setLayout(box(self.presets, self.setup_tabs, grow=self.setup_tabs))
-        setup.setMinimumWidth(42 * self.fontMetrics().averageCharWidth())
+        self.setup = SetupTabs(session, self.shelf, self.add_menu)
         self.progress = PlacedViews(
             session, "side", 2, interval=0.15, type_scale=0.9, caption_lines=0, most_compared=6
         )
@@ -149,7 +139,7 @@ class MainWindow(QMainWindow):
         self.measures, self.stages = MeasurePanel(session), StagePanel(session)
         self.runs = RunsPanel(session, self.selection)
         contents = {
-            "Experiment": setup,
+            "Experiment": self.setup,
             "Runs": self.runs,
             "Progress": self.progress,
             "Neuron": self.inspector,
@@ -162,6 +152,10 @@ class MainWindow(QMainWindow):
         menus = self.menus
         themes = QMenu("&Theme", self)
         about_runs = selection_commands(self.selection, self._rename, self.runs.copy_measures)
+        menus.add(
+            Command("gallery", "open", "&Gallery…", "Choose among the ready-made experiments.",
+                    lambda: Gallery(self, self.session).open(), "Ctrl+G", "view-gallery-outline")
+        )  # fmt: skip
         menus.add(*self.exports.commands(), *self.documents.commands(), *run_commands(self.session))
         menus.add(*history_commands(self.history), *about_runs, *self._commands())
         menus.add(*self.plugins.commands())
@@ -171,7 +165,11 @@ class MainWindow(QMainWindow):
         menus.place("views", self.tabs.more_menu.menuAction())
         menus.place("panels", *(dock.toggleViewAction() for dock in self.docks.values()))
         menus.place("appearance", themes.menuAction())
-        menus.add_toolbar()
+        runs = self.docks["Runs"].toggleViewAction()
+        runs.setIcon(icon("format-list-bulleted"))
+        runs.setToolTip(tooltip("List every run that you have made, to reopen or compare them."))
+        menus.add_toolbar(runs, menus.actions["more_tools"])
+        menus.show_more_tools(more_tools_chosen())
         self.add_menu.addActions([menus.actions[n] for n in ("open_images", "open_folder", "paste", "noise")])
 
     def _commands(self) -> list[Command]:
@@ -183,6 +181,9 @@ class MainWindow(QMainWindow):
                     lambda: self.tabs.turn(-1), "Ctrl+PgUp"),
             Command("present", "views", "&Present", "Show this view on the whole screen, in large type.",
                     self.present, "F5", "presentation"),
+            Command("more_tools", "panels", "&More Tools",
+                    "Show every button of the toolbar, the list of runs and the progress curves.",
+                    self._toggle_more_tools, icon="tools", checked=more_tools_chosen),
             Command("layout", "appearance", "Reset &Layout", "Put the panels back in their first places.",
                     self.docks.reset),
             Command("inspect", "panel tools", "&Inspect a Neuron",
@@ -203,13 +204,17 @@ class MainWindow(QMainWindow):
             Command("about", "help", "&About", "The version, and what to cite.", lambda: show_about(self)),
         ]  # fmt: skip
 
+    def _toggle_more_tools(self) -> None:
+        self.docks.choose_more_tools(not more_tools_chosen())
+        self.menus.show_more_tools(more_tools_chosen())
+
     def _deselect(self, shown: bool) -> None:
         if not shown and self.docks["Neuron"].isHidden():
             self.session.look(selection=None)
 
     def _show_images(self) -> None:
         self.docks.reveal("Experiment")
-        self.setup_tabs.setCurrentIndex(1)
+        self.setup.turn_to(self.setup.images)
 
     def _rename(self) -> None:
         self.docks.reveal("Runs")

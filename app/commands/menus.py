@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from ..controls.theme import icon
 from ..controls.widgets import tooltip
@@ -24,11 +24,13 @@ MENUS = {
 """Each menu's sections, which have a line between them."""
 
 _TOOLBAR = (
-    ("play", "step", "further", "reset", "seed"),
-    ("undo",),
+    ("gallery", "tutorial"),
+    ("play", "step", "further", "reset", "seed", "undo"),
     ("open_images", "save", "export", "compose"),
-    ("compare", "sweep", "present"),
+    ("compare", "sweep", "measures", "present"),
 )
+_MORE_TOOLS = {"step", "further", "seed", "save", "compose", "sweep", "measures"}
+"""These are in the toolbar only on request, and as icons alone."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Menus:
         self._attempt = attempt
         self._commands: list[Command] = []
         self.actions: dict[str, QAction] = {}
+        self._more_tools: list[QAction] = []
         self._section_ends: dict[str, tuple[QMenu, QAction]] = {}
         for title, sections in MENUS.items():
             menu = window.menuBar().addMenu(title)
@@ -83,7 +86,7 @@ class Menus:
         menu, end = self._section_ends[section]
         menu.insertActions(end, actions)
 
-    def add_toolbar(self) -> None:
+    def add_toolbar(self, *at_the_end: QAction) -> None:
         """Show the commonest commands, which must have been added, in a toolbar."""
         bar = QToolBar("Toolbar", movable=False, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bar.setObjectName("toolbar")
@@ -91,13 +94,30 @@ class Menus:
         for names in _TOOLBAR:
             if bar.actions():
                 bar.addSeparator()
-            for action in (self.actions[name] for name in names):
-                bar.addAction(action)
-                bar.widgetForAction(action).setAccessibleName(action.iconText())
+            for name in names:
+                if name in _MORE_TOOLS:
+                    button = QToolButton(autoRaise=True)
+                    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                    button.setDefaultAction(self.actions[name])
+                    self._more_tools.append(bar.addWidget(button))
+                else:
+                    bar.addAction(self.actions[name])
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(gap)
+        bar.addActions(at_the_end)
+        for button in bar.findChildren(QToolButton):
+            if action := button.defaultAction():
+                button.setAccessibleName(action.iconText())
         # Run and Pause take turns there, and must not shift the rest.
         widest = bar.fontMetrics().horizontalAdvance("Pause") + 50
         bar.widgetForAction(self.actions["play"]).setMinimumWidth(widest)
         self._window.addToolBar(bar)
+
+    def show_more_tools(self, shown: bool) -> None:
+        """Show or hide the toolbar's buttons that a beginner can do without."""
+        for place in self._more_tools:
+            place.setVisible(shown)
 
     def refresh(self) -> None:
         """Ask each command how it should look now."""

@@ -57,3 +57,26 @@ def button(text: str, help: str, clicked: Callable[[], object], icon_name: str =
     describe(made, text.replace("&", ""), help)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def heading_label(text: str, scale: float) -> QLabel:
+    """A plain label in bold, `scale` times the usual size."""
+    label = plain_label(text)
+    font = label.font()
+    font.setBold(True)
+    font.setPointSizeF(font.pointSizeF() * scale)
+    label.setFont(font)
+    return label
+
+
+class TintedFrame(QWidget):
+    """Sets its contents off on a wash of the accent colour."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        tint = self.palette().highlight().color()
+        tint.setAlpha(36)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(tint)
+            painter.drawRoundedRect(self.rect(), 6, 6)

@@ -1,8 +1,8 @@
 """The images to train on or probe with, and how the network sees them."""
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPixmap, QShowEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
+from PySide6.QtGui import QIcon, QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QSizePolicy, QWidget
 
 from vicon_core.workspace.sketches import THUMBNAIL_SIDE
 
@@ -11,10 +11,11 @@ from ..controls.widgets import button, describe, tooltip
 from ..workspace.session import Session
 from ..workspace.shelf import Item, Shelf
 from ..workspace.threads import Job
-from .parameters import RunForm
+from .parameters import RunForm, those_that
 from .view_pane import PlacedViews
 
 _ICON_SIDE = THUMBNAIL_SIDE // 2
+_SEEN_LINES = 13
 
 
 class ImagePanel(QWidget):
@@ -28,6 +29,7 @@ class ImagePanel(QWidget):
         self._session, self._shelf = session, shelf
         self._probing: Job | None = None
         self._items: list[Item | None] = []
+        self._ticked: set[tuple[str, str] | None] = set()
         self.list = QListWidget()
         self.list.setViewMode(QListWidget.ViewMode.IconMode)
         self.list.setMovement(QListWidget.Movement.Static)
@@ -36,7 +38,7 @@ class ImagePanel(QWidget):
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.list.setIconSize(QSize(_ICON_SIDE, _ICON_SIDE))
         self.list.setGridSize(QSize(_ICON_SIDE + 34, _ICON_SIDE + self.fontMetrics().height() + 8))
-        self.list.setMinimumHeight(self.list.gridSize().height() + 30)
+        self.list.setMinimumHeight(self.list.gridSize().height() + 6)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         describe(
             self.list,
@@ -63,8 +65,8 @@ class ImagePanel(QWidget):
         self.seen = PlacedViews(
             session, "input", interval=1, type_scale=0.9, caption_lines=3, most_compared=1
         )
-        self.seen.setFixedHeight(13 * self.fontMetrics().height())
-        self.run_form = RunForm(session, lambda parameter: parameter.group == "Images", headings=False)
+        self.seen.setFixedHeight(_SEEN_LINES * self.fontMetrics().height())
+        self.run_form = RunForm(session, those_that(lambda each: each.group == "Images"))
         self.setLayout(
             box(
                 self.list,
@@ -75,6 +77,8 @@ class ImagePanel(QWidget):
                 grow=self.list,
             )
         )
+        # The list alone scrolls, so in a low window it is the preview that gives way.
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._add(None)
         shelf.removed.connect(self._remove)
         shelf.added.connect(self._add)
@@ -91,6 +95,10 @@ class ImagePanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        others = self.run_form.sizeHint().height() + self.train.height() + 2 * self.list.minimumHeight()
+        self.seen.setVisible(self.height() > others + self.seen.height())
 
     def _add(self, item: Item | None) -> None:
         pixmap = QPixmap(THUMBNAIL_SIDE, THUMBNAIL_SIDE)
@@ -117,6 +125,8 @@ class ImagePanel(QWidget):
         self._label(row, self._in_training())
         if row < self.list.count() - 1:
             self._scroll_to_selection()
+        if not self.list.selectedIndexes():
+            self._scroll_to_training()
 
     def _remove(self, items: list[Item]) -> None:
         with QSignalBlocker(self.list):
@@ -139,6 +149,16 @@ class ImagePanel(QWidget):
             training = self._in_training()
             for row in range(len(self._items)):
                 self._label(row, training)
+            if training != self._ticked:
+                self._ticked = training
+                self._scroll_to_training()
+
+    def _scroll_to_training(self) -> None:
+        training = self._in_training()
+        for row, item in enumerate(self._items):
+            if (item and item.image.identity) in training:
+                self.list.scrollToItem(self.list.item(row))
+                return
 
     def _select(self, items: list[Item]) -> None:
         wanted, selection, model = (

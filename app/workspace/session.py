@@ -23,6 +23,17 @@ from .threads import CancelledError, Job, Jobs, Mailbox, Painter
 from .worker import Frame, Worker
 
 _STEPS_IN_A_RUN = 100
+_PRESET_FOR_IMAGES = "orientation-map"
+
+
+def takes_images(experiment: Experiment) -> bool:
+    """Whether images would have any effect on it, as they would not on a model of sound."""
+    model = experiment.model
+    try:
+        model.check_input(1)
+    except ViconError:
+        return False
+    return not (model.image_keys() and model.idle(1) >= {*model.image_keys()})
 
 
 @dataclass(frozen=True)
@@ -200,7 +211,11 @@ class Session(QObject):
         self.start(self.experiment.began_as or self.experiment)
 
     def train_on(self, pictures: Sequence[Picture]) -> None:
-        """Start again on these images."""
+        """Start again on these images; with another model, if this one takes none."""
+        if pictures and not takes_images(self.experiment):
+            remark = f"{self.experiment.title} takes no images. Undo goes back to it."
+            self.start(Experiment.preset(_PRESET_FOR_IMAGES).with_images(pictures), remark)
+            return
         experiment, preset = self.afresh(), self.experiment.began_as
         changes = {}
         if preset and tuple(pictures) == preset.images:

@@ -27,7 +27,9 @@ def open_window(qtbot, tmp_path, monkeypatch):
     monkeypatch.delenv("VICON_WORKSPACE", raising=False)
     drivers = []
 
-    def open_one():
+    def open_one(more_tools=True):
+        if more_tools:
+            QSettings().setValue("more_tools", True)
         drivers.append(Driver(qtbot, monkeypatch))
         return drivers[-1]
 

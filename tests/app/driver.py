@@ -8,8 +8,8 @@ from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QDialog, QPushButton
 
 from vicon_app.dialogs import ask
+from vicon_app.dialogs.gallery import Gallery
 from vicon_app.window import MainWindow
-from vicon_core.experiment import Experiment
 
 PATIENCE_SECONDS = 90
 
@@ -131,7 +131,8 @@ class Driver:
         return self.session.run_id
 
     def choose_preset(self, name):
-        self.select(self.window.presets.menu, Experiment.preset(name).title)
+        self.do("gallery")
+        self.dialog(Gallery).cards[name].click()
 
     def select(self, menu, text):
         assert menu.findText(text) >= 0
@@ -157,7 +158,8 @@ class Driver:
 
     @property
     def form(self):
-        return self.window.parameters.run_form.form
+        self.window.setup.turn_to(self.window.setup.parameters)
+        return self.window.setup.parameters.run_form.form
 
     def show(self, key):
         self.window.tabs.show_view(key)

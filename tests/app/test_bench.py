@@ -37,9 +37,9 @@ def test_a_click_selects_a_neuron_in_every_view_and_hover_gives_its_value(app):
 
 def test_the_probe_follows_a_drag_over_an_image_that_was_not_trained_on(app):
     app.start(SMALL["fast"])
-    app.window.setup_tabs.setCurrentIndex(1)
+    app.window.setup.turn_to(app.window.setup.images)
     app.show("encode")
-    images = app.window.images.list
+    images = app.window.setup.images.list
     images.setCurrentItem(images.findItems("brick", Qt.MatchFlag.MatchExactly)[0])
     app.settle()
     before = {key: values(app.canvas, key) for key in ("input", "posterior", "reconstruction")}

@@ -51,7 +51,7 @@ def test_from_preset_to_own_image_to_png_and_back(app, texture, tmp_path):
 
 def test_a_folder_is_listed_in_order_and_several_images_train(app, tmp_path):
     app.start(SMALL["fast"])
-    folder, panel = tmp_path / "brodatz", app.window.images
+    folder, panel = tmp_path / "brodatz", app.window.setup.images
     folder.mkdir()
     for number in (10, 2, 1):
         Image.fromarray(gravel()[number : number + 150, :150]).save(folder / f"D{number}.gif")

@@ -43,7 +43,7 @@ def test_the_window_reopens_as_it_was_left(open_window, tmp_path, end):
     end(first)
     (tmp_path / "mine.png").unlink()
     second = open_window()
-    second.window.setup_tabs.setCurrentIndex(1)
+    second.window.setup.turn_to(second.window.setup.images)
     assert (second.listed(), first.questions, second.notices) == (listed, [], [])
     assert (second.session.view_state, second.session.count) == (first.session.view_state, 217)
     assert_same_run(second.session.scene.run, first.session.scene.run)

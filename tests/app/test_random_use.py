@@ -58,11 +58,11 @@ def use_at_random(app, folder, seed, count):
             dialog.reject()
 
     def choose_image():
-        window.setup_tabs.setCurrentIndex(chance.randrange(2))
+        window.setup.setCurrentIndex(chance.randrange(window.setup.count()))
         app.catch_up()
-        window.images.list.setCurrentRow(chance.randrange(window.images.list.count()))
+        window.setup.images.list.setCurrentRow(chance.randrange(window.setup.images.list.count()))
         if chance.random() < 0.3:
-            window.images.train.click()
+            window.setup.images.train.click()
 
     def choose_run():
         runs = app.workspace.runs
@@ -73,7 +73,7 @@ def use_at_random(app, folder, seed, count):
     actions = {
         lambda: app.do(chance.choice(COMMANDS)): 30,
         lambda: edit(app.form): 15,
-        lambda: edit(window.images.run_form.form): 3,
+        lambda: edit(window.setup.images.run_form.form): 3,
         lambda: edit(window.tabs.pane.options): 10,
         lambda: app.session.start(chance.choice(list(SMALL.values()))): 5,
         lambda: window.timeline.slider.setValue(chance.randrange(window.timeline.slider.maximum() + 1)): 8,

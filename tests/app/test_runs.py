@@ -181,9 +181,9 @@ def test_each_selected_image_can_be_trained_on_and_taken_off_the_list(app, tmp_p
     app.start(SMALL["fast"])
     app.do("open_folder", tmp_path)
     app.settle()
-    app.window.images.train_each.click()
+    app.window.setup.images.train_each.click()
     app.settle()
-    app.window.images.list.actions()[0].trigger()
+    app.window.setup.images.list.actions()[0].trigger()
     runs = [run for run in app.workspace.runs if run.sweep]
     assert (sorted(run.name for run in runs), app.workspace.images) == (["D1", "D2"], ())
     assert app.workspace.load(runs[0].id).experiment.images[0].shape == (150, 150)

@@ -1,0 +1,44 @@
+"""The tabs beside the views: the guide first, and the rest one click away."""
+
+from PySide6.QtWidgets import QMenu, QScrollArea, QTabWidget, QWidget
+
+from ..controls.layout import scrolling
+from ..controls.widgets import TabBar, describe
+from ..workspace.session import Session, takes_images
+from ..workspace.shelf import Shelf
+from .guide import GuidePanel
+from .images import ImagePanel
+from .parameters import ParameterPanel
+
+
+class SetupTabs(QTabWidget):
+    """A model that takes no images has no tab for them."""
+
+    def __init__(self, session: Session, shelf: Shelf, add_menu: QMenu) -> None:
+        super().__init__()
+        self._session = session
+        self.guide = GuidePanel(session)
+        self.parameters = ParameterPanel(session)
+        self.images = ImagePanel(session, shelf, add_menu)
+        self.setTabBar(TabBar(expanding=False))
+        self.setDocumentMode(True)
+        self.addTab(scrolling(self.guide), "Guide")
+        self.addTab(scrolling(self.parameters), "Parameters")
+        self.addTab(self.images, "Images")
+        describe(self.tabBar(), "Set-up", "What the experiment is, all its parameters, and its images.")
+        self.setMinimumWidth(46 * self.fontMetrics().averageCharWidth())
+        session.experiment_changed.connect(self._follow)
+
+    def turn_to(self, panel: QWidget) -> None:
+        """Bring one of the panels to the front."""
+        for index in range(self.count()):
+            page = self.widget(index)
+            if panel is (page.widget() if isinstance(page, QScrollArea) else page):
+                self.setTabVisible(index, True)
+                self.setCurrentIndex(index)
+
+    def _follow(self) -> None:
+        wanted = takes_images(self._session.experiment)
+        if not wanted and self.currentWidget() is self.images:
+            self.turn_to(self.guide)
+        self.setTabVisible(self.indexOf(self.images), wanted)
