@@ -18,6 +18,7 @@ _LEAST_CHART_WIDTH = 7.5
 _LEAST_CHART_HEIGHT = 5.0
 _LEAST_MAP = 5.5
 _LEAST_BARE_MAP = 3.2
+_NAMED_ROW = 1.5
 _LETTER = 1.25
 
 
@@ -57,7 +58,8 @@ class PanelDrawing:
         """The height that suits this width."""
         if image := self.panel.image:
             return max(min(width / image.aspect, 1.3 * width), self.least_height)
-        return max(width * (0.62 if self.is_chart else 0.1), 1.001 * self.least_height)
+        names = _NAMED_ROW * self.em * len(self.panel.y_ticks or ())
+        return max(width * (0.62 if self.is_chart else 0.1), 1.001 * self.least_height, names)
 
     def useful_width(self, height: float, margins: float) -> float:
         """The width past which, at this height, neither the image nor its text gains anything."""
