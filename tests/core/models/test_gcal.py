@@ -35,7 +35,9 @@ def planted(experiment, selection=None, **arrays):
 
 def test_it_passes_the_check_with_two_eyes_and_stages():
     staged = SMALL.with_images("gravel", sources=2, eye_correlation=0.4, retinal_waves=True)
-    (report,) = check_model(staged.with_stage(9, retinal_waves=False, left_blur=1).with_stage(15, adaptation=False))
+    (report,) = check_model(
+        staged.with_stage(9, retinal_waves=False, left_blur=1).with_stage(15, adaptation=False)
+    )
     assert all(key in report for key in ("stripes", "orientation", "encode", "on-off", "lateral", "settling"))
 
 
@@ -109,7 +111,9 @@ def test_the_lateral_weights_and_the_answer_on_offer_are_those_of_the_equations(
     np.testing.assert_allclose(scene.plot("lateral").panels["inhibition"].image.values, received, rtol=1e-4)
     np.testing.assert_allclose(scene.results()["inhibition"][1, 16, 4:, :8], received[:7, 11:], rtol=1e-4)
     excited = plain.excitatory[[1 * 19 + 16]].toarray().reshape(14, 19)
-    np.testing.assert_allclose(scene.sheet[Lateral].of((1, 16))["Excitation"][1:], excited[:4, 14:], rtol=1e-4)
+    np.testing.assert_allclose(
+        scene.sheet[Lateral].of((1, 16))["Excitation"][1:], excited[:4, 14:], rtol=1e-4
+    )
     x = scene.sheet[Responses].fresh_inputs(1)[0]
     expected = plain.settle(equations.thalamus(x[None], True).ravel(), SMALL.model.rules).reshape(14, 19)
     assert expected.any()

@@ -44,7 +44,7 @@ def on_and_off(scene: Scene) -> Plot:
     return Plot("ON and OFF fields", panels, caption, columns=2, shared_keys=True)
 
 
-@view("lateral", "Lateral connections", "main", offers(Circuit))
+@view("lateral", "Lateral", "main", offers(Circuit))
 def lateral(scene: Scene) -> Plot:
     """The inhibition that one neuron has learned, and the orientations that it comes from. Click a neuron."""
     at = scene.selection()

@@ -39,10 +39,15 @@ def settling(scene: Scene) -> Plot:
     active = 100 * (steps > 0).mean((1, 2))
     curves = {"active": Curve(numbers, active)}
     panels["active"] = Panel(
-        "Active neurons", curves, "step", "neurons (%)", y_range=(0, 1.1 * active.max() or 1)
+        "Active neurons",
+        curves,
+        "step",
+        "neurons (%)",
+        y_range=(0, 1.1 * active.max() or 1),
+        x_ticks={1: "1", 8: "8", 16: "16"},
     )
     caption = (
-        f"The orange box lies under V1. {active[0]:.0f}% of the neurons are active after the first step, "
+        f"The red box lies under V1. {active[0]:.0f}% of the neurons are active after the first step, "
         f"and {active[-1]:.0f}% after the last."
     )
     return Plot("Settling", panels, caption, animated=playing, shared_keys=True)
@@ -57,7 +62,7 @@ def _with_v1(scene: Scene, title: str, sheets: np.ndarray, margin: int) -> Panel
             margin - 0.5,
             columns - 2 * margin,
             rows - 2 * margin,
-            colour="orange",
+            colour="red",
         )
         for eye in range(sheets.size // (rows * columns))
     }
