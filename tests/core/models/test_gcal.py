@@ -123,7 +123,7 @@ def test_the_lateral_weights_and_the_answer_on_offer_are_those_of_the_equations(
 def test_views_show_a_planted_field_and_its_answer_to_a_bar():
     down, across = AFFERENT.offsets
     rising = down + across == 0
-    afferent = np.zeros(SMALL.model.anatomy.shapes["afferent"][:2] + (2, 2, AFFERENT.size), np.float32)
+    afferent = np.zeros((14, 19, 2, 2, AFFERENT.size), np.float32)
     afferent[:, :, 0, 0, rising] = 0.75 / rising.sum()
     afferent[:, :, 0, 1, abs(down + across) == 6] = 0.25 / (abs(down + across) == 6).sum()
     scene = planted(SMALL.with_changes(sources=2), afferent=afferent)
