@@ -131,7 +131,7 @@ class MainWindow(QMainWindow):
         session = self.session
         self.setup = SetupTabs(session, self.shelf, self.add_menu)
         self.progress = PlacedViews(
-            session, "side", 2, interval=0.15, type_scale=0.9, caption_lines=0, most_compared=6
+            session, "side", 2, interval=0.15, type_scale=0.9, caption_lines=0, options=False, most_compared=6
         )
         self.inspector = PlacedViews(
             session, "neuron", interval=0.1, type_scale=0.85, caption_lines=3, most_compared=1

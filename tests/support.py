@@ -62,6 +62,7 @@ def assert_same_run(first, second):
     assert first.latest.count == second.latest.count
     assert first.latest.tally == second.latest.tally
     np.testing.assert_array_equal(first.history, second.history)
+    np.testing.assert_equal(first.territories, second.territories)
     assert first.latest.arrays.keys() == second.latest.arrays.keys()
     for name, array in first.latest.arrays.items():
         np.testing.assert_array_equal(array, second.latest.arrays[name], err_msg=name)

@@ -1,7 +1,7 @@
 """A run: an experiment with what has come of it so far. Nothing here is ever changed in place."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -32,6 +32,8 @@ class Run:
     experiment: Experiment
     history: np.ndarray
     checkpoints: tuple[Snapshot, ...]
+    territories: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """For each sheet that has eye shares, rows of the input count and then each eye's territory."""
 
     @property
     def latest(self) -> Snapshot:

@@ -13,6 +13,7 @@ from .machine import cores, one_blas_thread, require_memory
 from .models.base import Arrays, Given, Learner, Model, ModelSettings
 from .models.moment import Moment
 from .run import CHECKPOINT_BYTES, MOST_CHECKPOINTS, Run, Snapshot, next_record, thinned
+from .territory_log import TerritoryLog
 
 _CHUNK_SECONDS = 0.008
 _STATE_COPIES = 5
@@ -59,6 +60,7 @@ class Simulation:
         self._code_has_changed = experiment.plugin != experiment.with_present_plugin().plugin
         self._history: list[tuple[float, float]] = []
         self._checkpoints: list[Snapshot] = []
+        self._territories = TerritoryLog(source.territories if isinstance(source, Run) else {})
         self._snapshot: Snapshot | None = None
         self._learner: Learner | None = None
         self._latest: Snapshot | None = None  # set while we are back in time
@@ -66,6 +68,7 @@ class Simulation:
             self._check_fit(source)
             self._history = [(count, value) for count, value in source.history.tolist()]
             self._checkpoints = list(source.checkpoints[:-1])
+            self._territories.forget_from(source.latest.count)
         self._restore(source.latest if isinstance(source, Run) else None)
         # An empty span compiles the kernels now, so that timings leave that out.
         self._learner_at_work.train(self.count, self.count)
@@ -101,7 +104,8 @@ class Simulation:
         """All that has come of the experiment so far, to save or to take up again."""
         latest = self._latest or self.snapshot
         earlier = [checkpoint for checkpoint in self._checkpoints if checkpoint.count < latest.count]
-        return Run(self.experiment, np.array(self._history).reshape(-1, 2), (*earlier, latest))
+        history = np.array(self._history).reshape(-1, 2)
+        return Run(self.experiment, history, (*earlier, latest), self._territories.rows)
 
     def arrays(self) -> Arrays:
         """The learnt arrays and the maps, by name."""
@@ -191,6 +195,7 @@ class Simulation:
 
     def _forget_after(self, count: int) -> None:
         self._history = [row for row in self._history if row[0] <= count]
+        self._territories.forget_from(count)
         self._checkpoints = [checkpoint for checkpoint in self._checkpoints if checkpoint.count <= count]
 
     @one_blas_thread()
@@ -219,6 +224,8 @@ class Simulation:
 
     @one_blas_thread()
     def _step(self, stop: int) -> None:
+        if not self._latest:
+            self._territories.note(self.experiment, self.count, lambda: self._moment().sheets)
         if self._learner is None or self.experiment.changes_at(self.count) != self._learners_changes:
             self._restore(self.snapshot)
         start, record = self.count, next_record(self.count)

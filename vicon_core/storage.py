@@ -52,11 +52,13 @@ def write_run(
         "written_by": __version__,
         "images": [entry(picture) for picture in experiment.images],
         "recordings": [entry(recording) for recording in experiment.recordings],
+        "territories": list(run.territories),
         "checkpoints": [
             {"count": c.count, "tally": c.tally, "arrays": list(c.arrays)} for c in run.checkpoints
         ],
     }
     arrays = {"history": run.history}
+    arrays |= {f"territories/{n}": rows for n, rows in enumerate(run.territories.values())}
     if with_data:
         arrays |= {f"images/{n}": picture.pixels for n, picture in enumerate(experiment.images)}
         arrays |= {f"recordings/{n}": each.values for n, each in enumerate(experiment.recordings)}
@@ -135,7 +137,8 @@ def _read_run(archive: zipfile.ZipFile, find_data: FindData | None) -> Run:
     counts = [checkpoint.count for checkpoint in checkpoints]
     if not counts or counts != sorted(set(counts)) or counts[0] < 0:
         raise ValueError("its checkpoints are out of order")
-    return Run(experiment, read("history").astype(float).reshape(-1, 2), checkpoints)
+    territories = {name: read(f"territories/{n}") for n, name in enumerate(manifest.get("territories", []))}
+    return Run(experiment, read("history").astype(float).reshape(-1, 2), checkpoints, territories)
 
 
 def load_experiment(path: str | Path, known: Callable[[str], Iterable[Picture]] = lambda _: ()) -> Experiment:

@@ -63,7 +63,7 @@ class ImagePanel(QWidget):
         )
         add.setMenu(add_menu)
         self.seen = PlacedViews(
-            session, "input", interval=1, type_scale=0.9, caption_lines=3, most_compared=1
+            session, "input", interval=1, type_scale=0.9, caption_lines=3, options=False, most_compared=1
         )
         self.seen.setFixedHeight(_SEEN_LINES * self.fontMetrics().height())
         self.run_form = RunForm(session, those_that(lambda each: each.group == "Images"))

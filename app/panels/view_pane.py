@@ -95,9 +95,15 @@ class ViewPane(LiveWidget):
         view, plot = result
         if view is self.view:
             self.canvas.show_plot(plot)
-            self.caption.setText(plot.caption)
+            self.caption.setText(f"{plot.caption} {self._invitation(view, plot)}".strip())
             if plot.animated and not self._ticker.isActive():
                 self._ticker.start()
+
+    def _invitation(self, view: View, plot: Plot) -> str:
+        """It is no part of the plot's caption, since nobody can click on an exported figure."""
+        can_pick = any(panel.space in ("sheet", "line") for panel in plot.panels.values())
+        invites = can_pick and view.place == "main" and self.session.view_state.selection is None
+        return "Click anywhere on it for a closer look." * invites
 
     def _tick(self) -> None:
         self.session.view_state = replace(self.session.view_state, tick=self.session.view_state.tick + 1)
@@ -112,7 +118,9 @@ class ViewPane(LiveWidget):
         scene = self.session.scene
         if scene and self.view and self.options and scene.views.get(self.view.key) is self.view:
             chosen = self.session.view_state.options_for(self.view.options)
-            self.options.show_values(dict(chosen), chosen.idle(scene))
+            idle = chosen.idle(scene)
+            self.options.show_values(dict(chosen), idle)
+            self.options.setVisible(not idle >= chosen.parameters().keys())
 
 
 class PlacedViews(QWidget):
@@ -121,7 +129,7 @@ class PlacedViews(QWidget):
     def __init__(self, session: Session, place: str, count: int = 1, **how: Any) -> None:
         super().__init__()
         self._session, self._place = session, place
-        self.panes = [ViewPane(session, options=False, **how) for _ in range(count)]
+        self.panes = [ViewPane(session, **how) for _ in range(count)]
         column = box(*self.panes)
         column.setSpacing(0)
         self.setLayout(column)

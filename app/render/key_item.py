@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QGraphicsWidget
 
 from vicon_core.plots.colours import LEVELS, lookup_table, orientation_bars
 from vicon_core.plots.plot import Image
-from vicon_core.plots.ticks import linear_ticks
 
 _TALLEST_LINES = 24
 
@@ -23,7 +22,7 @@ class KeyItem(QGraphicsWidget):
 
     def room(self, image: Image) -> float:
         """The width that the key takes. It does not follow the limits, so that a live map keeps still."""
-        labels = image.key_ticks.values() if image.key_ticks else ["−0.000"]
+        labels = image.key_ticks.values() if image.key_ticks else ["−0.000", *(image.key_ends or ())]
         return 2.7 * self._metrics.height() + max(map(self._metrics.horizontalAdvance, labels))
 
     def show_key(self, image: Image, beside: QRectF) -> None:
@@ -58,7 +57,7 @@ class KeyItem(QGraphicsWidget):
         line, (low, high) = self._metrics.height(), image.limits
         scale = lookup_table(image.colours)[LEVELS - 1 :: -1].tobytes()
         painter.drawImage(bar, QImage(scale, 1, LEVELS, 4, QImage.Format.Format_RGBA8888))
-        ticks = image.key_ticks or linear_ticks(image.limits, bar.height() / (2.2 * line))
+        ticks = image.ticks(bar.height() / (2.2 * line))
         unit = bar.height() / ((high - low) or 1)
         labels = {float(bar.bottom() - (value - low) * unit): text for value, text in ticks.items()}
         painter.setPen(self._ink)

@@ -4,15 +4,21 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsPathItem
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsPathItem
 
 from vicon_core.plots.colours import LINES, lookup_table
 from vicon_core.plots.plot import CRISP_FROM, Arrows, Curve, Image, Outline, Points, mark_size
+from vicon_core.plots.shapes import INK, Line, Shape, Words
 
 _SYMBOLS = {"dot": ("o", 7), "speck": ("o", 4), "plus": ("o", 8), "minus": ("s", 7)}
 _MOST_POINTS = 4000
+_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+
+def _colour(name: str) -> QColor:
+    return QApplication.palette().text().color() if name == INK else QColor(LINES.get(name, name))
 
 
 class ImageItem(pg.ImageItem):
@@ -97,9 +103,56 @@ class PointsItem(pg.ScatterPlotItem):
 
 class OutlineItem(pg.PlotCurveItem):
     def show_layer(self, layer: Outline | Arrows, log_y: bool, weight: float) -> None:
-        pen = pg.mkPen(LINES.get(layer.colour, layer.colour), width=layer.width * weight)
+        pen = pg.mkPen(_colour(layer.colour), width=layer.width * weight)
         ends = layer.segments.reshape(-1, 2).T.astype(float)
         self.setData(*ends, pen=pen, connect="pairs", antialias=isinstance(layer, Arrows))
+
+
+class ShapeItem(QGraphicsPathItem):
+    """Filled polygons."""
+
+    _shown: Shape | None = None
+
+    def show_layer(self, layer: Shape, log_y: bool, weight: float) -> None:
+        if layer is self._shown:
+            return
+        self._shown = layer
+        x, y = layer.points.T
+        path = pg.arrayToQPath(x, _heights(y, log_y), connect="finite")
+        path.setFillRule(Qt.FillRule.WindingFill)
+        self.setPen(QPen(Qt.PenStyle.NoPen))
+        self.setBrush(_colour(layer.colour))
+        self.setOpacity(layer.opacity)
+        self.setPath(path)
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        super().paint(painter, *rest)
+
+
+class WordsItem(QGraphicsItem):
+    """Text that grows with the picture, but is set in the screen's own pixels so that it stays sharp."""
+
+    _lines: tuple[Line, ...] = ()
+
+    def show_layer(self, layer: Words, log_y: bool, weight: float) -> None:
+        self._lines = layer.lines
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(-1e4, -1e4, 2e4, 2e4)
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        to_screen, font = painter.worldTransform(), QApplication.font()
+        painter.setWorldTransform(QTransform())
+        painter.setPen(_colour(INK))
+        for line in self._lines:
+            font.setPixelSize(max(1, int(line.size * to_screen.m11() + 0.3)))
+            font.setBold(line.bold)
+            painter.setFont(font)
+            before = _BEFORE_ANCHOR[line.align] * QFontMetricsF(font).horizontalAdvance(line.text)
+            start = to_screen.map(QPointF(line.x, line.y)) + QPointF(-before, 0.34 * font.pixelSize())
+            painter.drawText(start, line.text)
 
 
 ITEMS: dict[type, Any] = {
@@ -108,13 +161,19 @@ ITEMS: dict[type, Any] = {
     Points: PointsItem,
     Outline: OutlineItem,
     Arrows: OutlineItem,
+    Shape: ShapeItem,
+    Words: WordsItem,
 }
 
 
-def legend_mark(layer: Curve | Points | Outline | Arrows) -> tuple[str, str | None]:
+def legend_mark(layer: Curve | Points | Outline | Arrows | Shape) -> tuple[str, str | None]:
     """A character that looks like the layer, and its colour; None for the text's own."""
     if isinstance(layer, Points):
         return {"plus": ("○", None), "minus": ("■", None)}.get(layer.symbol, ("●", LINES[layer.colour]))
+    if isinstance(layer, Shape):
+        tint = _colour(layer.colour)
+        tint.setAlphaF(min(1.5 * layer.opacity, 1))
+        return "██", tint.name(QColor.NameFormat.HexArgb)
     if isinstance(layer, Arrows):
         return "→", LINES.get(layer.colour)
     return "╍╍" if isinstance(layer, Curve) and layer.dashed else "━━", LINES.get(layer.colour)

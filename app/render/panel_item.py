@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QGraphicsTextItem, QGraphicsWidget
 
 from vicon_core.plots.plot import Image, Panel
+from vicon_core.plots.shapes import Words
 from vicon_core.plots.ticks import round_step
 
 from .layers import ITEMS, legend_mark
@@ -127,7 +128,7 @@ class PanelItem(QGraphicsWidget):
     def _show_legend(self) -> None:
         entries = []
         for layer in self.shown.layers.values():
-            if not isinstance(layer, Image) and layer.label:
+            if not isinstance(layer, Image | Words) and layer.label:
                 mark, colour = legend_mark(layer)
                 label = html.escape(layer.label).replace(" ", "&nbsp;")
                 entries.append(

@@ -64,7 +64,7 @@ def test_the_stripes_are_blue_where_the_left_eye_leads(stripes):
     np.testing.assert_allclose(image.values, OCULARITY, atol=1e-6)
     binary = stripes.plot("stripes", stripes="binary").panels["stripes"].image
     np.testing.assert_array_equal(binary.values, np.sign(OCULARITY))
-    assert binary.key_ticks[0.5] == "left"
+    assert binary.key_ticks[0.5] == "left eye"
 
 
 def test_the_ocularity_curves_are_each_eyes_share_along_the_selected_row(stripes):
@@ -93,9 +93,9 @@ def test_reference_space_puts_the_left_eye_on_the_horizontal_axis(stripes):
 
 
 def test_the_inspector_parts_a_neurons_field_between_its_eyes(stripes):
-    plot = stripes.plot("neuron")
+    plot = stripes.plot("neuron", connections=True)
     sums = {key: panel.image.values.sum() for key, panel in plot.panels.items()}
-    left = 8 * 3 * OCULARITY[2, 8]
+    left = 16 * 3 * OCULARITY[2, 8]
     assert sums == pytest.approx(
         {
             "references left eye": left,
@@ -111,8 +111,10 @@ def test_the_inspector_parts_a_neurons_field_between_its_eyes(stripes):
 
 def test_the_mosaic_shows_the_vector_that_is_asked_for(stripes):
     for vectors in ("references", "weights"):
-        image = stripes.plot("fields", vectors=vectors).panels["fields"].image
-        np.testing.assert_array_equal(image.values[10:14, 40:44], stripes.arrays[vectors][2, 8])
+        panels = stripes.plot("fields", vectors=vectors).panels
+        for eye, pixel in (("left eye", 0), ("right eye", 1)):
+            own = stripes.arrays[vectors][2, 8, 0, pixel]
+            assert panels[eye].image.value_at(8, 2) == pytest.approx(own)
 
 
 def test_the_impulse_response_excites_its_centre_and_inhibits_its_surround(stripes):

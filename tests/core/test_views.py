@@ -66,7 +66,8 @@ def test_the_probe_follows_its_place_its_image_and_its_stimulus():
 def test_a_stimulus_reaches_only_the_eye_it_is_shown_to():
     scene = Scene.of(Simulation(SMALL["sheet"].with_changes(normalise=False)))
     x = scene.plot("encode", stimulus="grating", right_contrast=0).panels["input"].image.values
-    assert x[::2, ::2].std() > 0.1 > 1e-5 > x[::2, 1::2].std()
+    wide = scene.settings.retina[1]
+    assert x[:, :wide].std() > 0.1 > 1e-5 > x[:, -wide:].std()
 
 
 def test_a_sparse_code_needs_fewer_coefficients_than_it_has(trained):
@@ -88,7 +89,10 @@ def test_a_neurons_tuning_peaks_at_its_orientation(trained):
 
 def test_compared_runs_share_their_scales():
     simulation = Simulation(SMALL["sheet"])
-    plots = {"A": Scene.of(simulation).plot("stripes"), "B": Scene.of(simulation.train()).plot("stripes")}
+    plots = {
+        name: Scene.of(simulation.train(inputs)).plot("stripes", stretch=True)
+        for name, inputs in (("A", 0), ("B", 600))
+    }
     first, second = compared(plots).panels.values()
     assert first.image.limits == second.image.limits == plots["B"].panels["stripes"].image.limits
 

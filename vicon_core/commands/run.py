@@ -70,7 +70,8 @@ def _wound_back(simulation: Simulation, count: int) -> Simulation:
         progress_bar.show("Replaying", simulation.count, count, "inputs")
     run = simulation.run
     earlier = [checkpoint for checkpoint in run.checkpoints if checkpoint.count < count]
-    shorter = Run(run.experiment, run.history[run.history[:, 0] <= count], (*earlier, simulation.snapshot))
+    history = run.history[run.history[:, 0] <= count]
+    shorter = Run(run.experiment, history, (*earlier, simulation.snapshot), run.territories)
     return Simulation(shorter, model=simulation.model)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..atomic import atomic_write
 from ..plots.plot import Arrows, Image, Layer, Outline
+from ..plots.shapes import Shape, Words
 from ..views import Plot, Scene
 from .table import write_csv
 
@@ -19,6 +20,10 @@ def _numbers(layer: Layer) -> Iterator[tuple[Any, ...]]:
         values = layer.values if layer.values.ndim == 2 else layer.values.mean(2)
         rows, columns = np.nonzero(~np.isnan(values))
         return zip(columns.tolist(), rows.tolist(), values[rows, columns], repeat(""))
+    if isinstance(layer, Words):
+        return ((line.x, line.y, line.text, "") for line in layer.lines)
+    if isinstance(layer, Shape):
+        return ((x, y, "", "") for x, y in layer.points[np.isfinite(layer.points).all(1)].tolist())
     if isinstance(layer, Outline):
         return ((x, y, "", "") for x, y in layer.segments.reshape(-1, 2).tolist())
     if isinstance(layer, Arrows):

@@ -182,6 +182,8 @@ class Sight:
     """An input after any further preprocessing, such as whitening, to show to the user."""
     note: str = ""
     """A sentence on what the inputs are made from."""
+    of_brightness: Callable[[np.ndarray], np.ndarray] | None = None
+    """For a model that trains on featureless scenes: takes each eye's one brightness, from 0 to 1."""
     of_tiles: Callable[[Picture, np.ndarray], np.ndarray] | None = None
     """Takes a picture that is already to scale, and windows' top left corners. All eyes see the same."""
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 WIDEST = 255
 _STIMULUS_CONTRAST = 0.3
 _LEAST_ORIENTED_FIELD = 5
+_FEATURELESS = "Each eye sees one random brightness, and the eyes' pixels alternate like a chessboard."
 
 
 class RetinalSettings(RetinaSettings, SheetSettings):
@@ -125,7 +126,8 @@ class RetinalModel(Model[OwnSettings]):
                 arrays, self.retina.mean_brightness * (1 + _STIMULUS_CONTRAST * patterns)
             ),
             eyes=self.settings.sources,
-            note="Featureless input: each eye sees one random brightness." * self.retina.featureless,
+            note=_FEATURELESS * self.retina.featureless,
+            of_brightness=partial(self._see_brightness, arrays) if self.retina.featureless else None,
             of_tiles=partial(self._see_tiles, arrays),
         )
 
@@ -153,6 +155,9 @@ class RetinalModel(Model[OwnSettings]):
         gain, _ = arrays["gains"].tolist()
         views = sliding_window_view(picture.grey(), self.settings.canvas)[corners[:, 0], corners[:, 1]]
         return self.retina.see_each(self.settings, gain, views[:, None])
+
+    def _see_brightness(self, arrays: Arrays, brightness: np.ndarray) -> np.ndarray:
+        return self.see(arrays, np.multiply.outer(brightness, np.ones(self.settings.canvas)))
 
     def _see_picture(
         self, arrays: Arrays, picture: Picture, places: Sequence[Place], contrasts: np.ndarray

@@ -9,8 +9,9 @@ from typing import Any, get_args
 import numpy as np
 
 from .plot import Layer, Panel
+from .shapes import Line, Target
 
-_KINDS = {kind.__name__: kind for kind in (Panel, *get_args(Layer))}
+_KINDS = {kind.__name__: kind for kind in (Panel, Line, Target, *get_args(Layer))}
 
 
 def plain(value: Any) -> Any:

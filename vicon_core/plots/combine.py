@@ -14,6 +14,8 @@ def on_shared_scales(panels: Sequence[Panel]) -> list[Panel]:
     """The panels with one colour range or one pair of axis ranges, if they show the same quantity."""
     if len({(panel.image.key,) if panel.image else panel.y_label for panel in panels}) > 1:
         return list(panels)
+    if any(panel.targets for panel in panels):
+        return list(panels)
     images = [panel.image for panel in panels if panel.image]
     if not images:
         x_range, y_range = (_union([panel.ranges[axis] for panel in panels]) for axis in (0, 1))

@@ -8,9 +8,10 @@ from typing import Any, Literal
 import numpy as np
 
 from .colours import LEVELS, faded_table, lookup_table
+from .shapes import Shape, Target, Words
 from .smoothing import enlarged, enlarged_orientations, steps_for
+from .ticks import Range, Ticks, linear_ticks
 
-Range = tuple[float, float]
 CRISP_FROM = 2.5
 """The magnification from which an image's pixels are drawn as squares. Below it they would be uneven."""
 _MARKED_SHARE = 0.02
@@ -36,6 +37,18 @@ class Image:
     """Whether the values are orientations from 0 to 180 degrees. The key is then one of coloured bars."""
     polar: np.ndarray | None = None
     """The orientations' complex map. If given, they are drawn interpolated through it."""
+    key_ends: tuple[str, str] | None = None
+    """Words for the low end of the key and for its high end."""
+
+    def ticks(self, most: float) -> Ticks:
+        """The key's labels, with about this many steps between them at most."""
+        if self.key_ticks or not self.key_ends:
+            return dict(self.key_ticks or linear_ticks(self.limits, most))
+        low, high = self.limits
+        clear = 0.6 * (high - low) / max(most, 1)
+        numbers = linear_ticks(self.limits, most).items()
+        inner = {at: text for at, text in numbers if low + clear < at < high - clear}
+        return inner | dict(zip(self.limits, self.key_ends, strict=True))
 
     @property
     def smooth(self) -> bool:
@@ -50,7 +63,7 @@ class Image:
     def key_look(self) -> Hashable:
         """Equal for images that one colour key can serve."""
         ticks = tuple((self.key_ticks or {}).items())
-        return self.key, self.colours, tuple(map(float, self.limits)), ticks, self.oriented
+        return self.key, self.colours, tuple(map(float, self.limits)), ticks, self.key_ends, self.oriented
 
     @property
     def aspect(self) -> float:
@@ -151,7 +164,7 @@ class Arrows:
         return np.stack([ends.real, ends.imag], axis=-1)
 
 
-Layer = Image | Curve | Points | Outline | Arrows
+Layer = Image | Curve | Points | Outline | Arrows | Shape | Words
 
 
 def rectangle(
@@ -190,6 +203,8 @@ class Panel:
     """It stands in bold at the top left, for a figure's legend to cite."""
     y_ticks: Mapping[float, str] | None = None
     """Names in place of the numbers on y. With none in it, that axis is bare."""
+    targets: tuple[Target, ...] = ()
+    """A panel that has these is a diagram. Its first image is a blank ground, which has no frame."""
 
     @property
     def image(self) -> Image | None:
@@ -219,6 +234,8 @@ class Panel:
 
     def describe(self, x: float, y: float) -> str:
         """The values under the pointer."""
+        if self.targets:
+            return next((target.hint for target in self.targets if target.holds(x, y)), "")
         if self.image:
             value = self.image.value_at(x, y)
             place = f"row {round(y)}, column {round(x)}"
@@ -249,6 +266,8 @@ class Panel:
         """The changes to the view state that a click here asks for."""
         (left, right), (top, bottom) = self.ranges
         x, y = min(max(x, left + 1e-6), right - 1e-6), min(max(y, top + 1e-6), bottom - 1e-6)
+        if self.targets:
+            return next((target.pick(x, y) for target in self.targets if target.holds(x, y)), {})
         if self.space == "image":
             return {"probe_at": ((y - top) / (bottom - top), (x - left) / (right - left))}
         if not self.space:
@@ -291,7 +310,7 @@ class Plot:
     def prepared(self) -> "Plot":
         """Does the costly part of drawing now, on the calling thread."""
         for panel in self.panels.values():
-            _ = panel.ranges, panel.image and panel.image.pixels
+            _ = panel.ranges, [layer.pixels for layer in panel.layers.values() if isinstance(layer, Image)]
         return self
 
     def with_limits(self, limits: Range) -> "Plot":

@@ -2,8 +2,7 @@
 
 import math
 
-from .plot import Range
-
+Range = tuple[float, float]
 Ticks = dict[float, str]
 
 

@@ -63,15 +63,15 @@ class Result:
     error: str = ""
     image: Panel | None = None
     train_seconds: float = 0
-    ending: tuple[np.ndarray, Snapshot] | None = None
+    ending: tuple[np.ndarray, Snapshot, Mapping[str, np.ndarray]] | None = None
 
     def as_outcome(self, trial: Trial, trained: Experiment) -> Outcome:
         """The outcome of `trial`, which was sent as the experiment `trained`."""
         run = None
         if self.ending:
-            history, latest = self.ending
+            history, latest, territories = self.ending
             # A snapshot of its own, since the analyses of the worker's one last as long as that does.
-            run = Run(trained, history, (replace(latest),))
+            run = Run(trained, history, (replace(latest),), territories)
         return Outcome(trial, self.measures, self.panel, self.error, self.image, self.train_seconds, run)
 
 
@@ -95,7 +95,7 @@ def run_trial(experiment: Experiment, cancelled: Event | None = None) -> Result:
                 map_thumbnail(scene),
                 image=image_thumbnail(experiment.images[0]) if len(experiment.images) == 1 else None,
                 train_seconds=simulation.train_seconds,
-                ending=(scene.run.history, scene.snapshot),
+                ending=(scene.run.history, scene.snapshot, scene.run.territories),
             )
     except _Cancelled:
         return Result(error="The sweep was stopped.")

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..plots.plot import Curve, Layer, Panel, Plot
+from ..plots.plot import Curve, Plot
 from .scene import Scene, view
+from .stages import timeline_panel
 
 
 def _smoothed(values: np.ndarray) -> np.ndarray:
@@ -27,20 +28,14 @@ def _units(scene: Scene, counts: np.ndarray) -> np.ndarray:
 
 @view("objective", "Objective", "side", None)
 def objective(scene: Scene) -> Plot:
-    """What training is improving, averaged over recent inputs. Dashed lines mark the stages."""
+    """What training is improving, averaged over recent inputs. Shading marks the stages."""
     history = scene.run.history
     counts, values = history[history[:, 0] <= scene.snapshot.count].T
     if scene.experiment.stages:
         values = values / _units(scene, counts)
-    layers: dict[str, Layer] = {
+    layers = {
         "recorded": Curve(counts / 1000, values, colour="faint"),
         "objective": Curve(counts / 1000, _smoothed(values)),
     }
-    for number, stage in enumerate(scene.experiment.stages if len(values) else ()):
-        ends = np.array([values.min(), values.max()])
-        layers[f"moment {number}"] = Curve(np.full(2, stage.at / 1000), ends, colour="grey", dashed=True)
-    end = max(scene.run.experiment.updates, scene.run.latest.count, 1) / 1000
-    panel = Panel(
-        "Objective", layers, "inputs (thousands)", scene.settings.objective, x_range=(0, 1.02 * end)
-    )
+    panel = timeline_panel(scene, "How learning is going", layers, scene.settings.objective)
     return Plot("Objective", {"objective": panel})

@@ -68,7 +68,7 @@ class View:
     readings: bool
 
 
-_VIEWS: dict[tuple[str, str, str], View] = {}
+_VIEWS: dict[tuple[str, str, str, str], View] = {}
 _MOMENTS: WeakKeyDictionary[Snapshot, dict[ModelSettings, Moment]] = WeakKeyDictionary()
 
 
@@ -96,7 +96,7 @@ def view(
     def register(draw: Draw) -> Draw:
         help = " ".join((draw.__doc__ or "").split())
         # A plugin that is loaded again replaces its own views.
-        _VIEWS[key, draw.__code__.co_filename, draw.__name__] = View(
+        _VIEWS[key, place, draw.__code__.co_filename, draw.__name__] = View(
             key, title, help, place, draw, applies, options, readings
         )
         return draw

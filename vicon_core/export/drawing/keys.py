@@ -4,12 +4,13 @@ import numpy as np
 
 from ...plots.colours import LINES, orientation_bars
 from ...plots.plot import Arrows, Curve, Image, Outline, Panel, Points
-from ...plots.ticks import Ticks, linear_ticks
+from ...plots.shapes import Shape, corners_of, polygons
+from ...plots.ticks import Ticks
 from .axes import RULE, SMALL, TICK, are_apart, fewest_apart
 from .lettering import LEADING, Crowded, width_in_ems, wrapped
-from .marks import Bitmap, Box, Dots, Mark, Stroke, Text, around, separate, stacked, stacked_upward
+from .marks import Bitmap, Box, Dots, Mark, Shade, Stroke, Text, around, separate, stacked, stacked_upward
 
-Entry = Curve | Points | Outline | Arrows
+Entry = Curve | Points | Outline | Arrows | Shape
 LINE_WIDTH = 0.14
 """A curve's, in ems."""
 DOT_SIZES = {"dot": 0.42, "speck": 0.22, "plus": 0.5, "minus": 0.45}
@@ -43,7 +44,7 @@ def _scale(image: Image, bar: Box, em: float) -> list[Mark]:
             raise Crowded
     else:
         most = min(bar.height / (1.7 * em), 7)
-        labels = fewest_apart(lambda n: labelled(linear_ticks(image.limits, n)), most, 0, across=False)
+        labels = fewest_apart(lambda n: labelled(image.ticks(n)), most, 0, across=False)
     ticks = [[(bar.right, label.y), (bar.right + 0.8 * TICK * em, label.y)] for label in labels]
     return [
         Bitmap(Image(_RAMP, (0, 1), image.colours), bar),
@@ -71,7 +72,7 @@ def _oriented_bars(image: Image, bar: Box, em: float) -> list[Mark]:
 
 def legend_entries(panel: Panel) -> list[Entry]:
     """The layers that have a label."""
-    return [layer for layer in panel.layers.values() if not isinstance(layer, Image) and layer.label.strip()]
+    return [layer for layer in panel.layers.values() if isinstance(layer, Entry) and layer.label.strip()]
 
 
 def legend_width(entries: list[Entry], em: float) -> float:
@@ -111,6 +112,10 @@ def _sample(entry: Entry, left: float, y: float, em: float) -> Mark:
     if isinstance(entry, Points):
         place = np.array([(left + 0.75 * length, y)])
         return Dots(place, entry.symbol, DOT_SIZES[entry.symbol] * em, colour)
+    if isinstance(entry, Shape):
+        return Shade(
+            polygons([corners_of((left, y - 0.4 * em, length, 0.8 * em))]), colour, None, entry.opacity
+        )
     if isinstance(entry, Arrows):
         arrow = Arrows(*np.array([[left + length / 2], [y], [length], [0]]))
         return Stroke(separate(arrow.segments), RULE * em, colour)

@@ -78,11 +78,12 @@ class Stroke(NamedTuple):
 
 
 class Shade(NamedTuple):
-    """A translucent polygon."""
+    """Filled polygons, parted by rows of NaN."""
 
     points: np.ndarray
     colour: str
     clip: Box | None = None
+    opacity: float = 0.2
 
 
 class Dots(NamedTuple):

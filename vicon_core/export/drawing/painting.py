@@ -9,7 +9,8 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 from matplotlib.text import Text as Label
 from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
 from PIL import Image as Raster
@@ -101,7 +102,10 @@ def _artist(mark: Mark, to_page: Transform) -> Artist:
         style: dict[str, Any] = {"linestyle": (0, (3, 1.6)) if mark.dashed else "-", "solid_capstyle": "butt"}
         artist = Line2D(*mark.points.T, linewidth=mark.width, color=mark.colour, **style)
     elif isinstance(mark, Shade):
-        artist = Polygon(mark.points, facecolor=mark.colour, alpha=0.2, linewidth=0)
+        known = np.isfinite(mark.points).all(1)
+        codes = np.where(np.append(False, known[:-1]), Path.LINETO, Path.MOVETO)
+        outline = Path(mark.points[known], codes[known])
+        artist = PathPatch(outline, facecolor=mark.colour, alpha=mark.opacity, linewidth=0, snap=False)
     else:
         artist = Line2D(*mark.points.T, linestyle="", **_symbol(mark))
     if mark.clip:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...plots.colours import LINES
 from ...plots.plot import Curve, Image, Layer, Panel, Points, mark_size
+from ...plots.shapes import INK, Shape, Words
 from ..style import FigureStyle
 from .axes import RULE, axes, on_page, scale_bar
 from .keys import DOT_SIZES, LINE_WIDTH, Entry, centred_within, legend, legend_width
@@ -130,13 +131,23 @@ class PanelDrawing:
         """The layers, and a frame about an image."""
         area = self.area(slot)
         marks = [mark for layer in self.panel.layers.values() for mark in self._layer(layer, area)]
-        return [*marks, Stroke(area.outline(), RULE * self.em)] if self.panel.image else marks
+        is_framed = self.panel.image and not self.panel.targets
+        return [*marks, Stroke(area.outline(), RULE * self.em)] if is_framed else marks
 
     def _layer(self, layer: Layer, area: Box) -> list[Mark]:
         panel, em = self.panel, self.em
         if isinstance(layer, Image):
             return [Bitmap(layer, Box(*on_page(panel, area, *layer.span).ravel()))]
-        colour = LINES.get(layer.colour, layer.colour)
+        colour = "black" if layer.colour == INK else LINES.get(layer.colour, layer.colour)
+        if isinstance(layer, Shape):
+            return [Shade(on_page(panel, area, *layer.points.T), colour, area, layer.opacity)]
+        if isinstance(layer, Words):
+            unit = area.width / np.ptp(panel.ranges[0])
+            return [
+                Text(line.text, x, y, line.size * unit, line.align, bold=line.bold)
+                for line in layer.lines
+                for x, y in on_page(panel, area, line.x, line.y)
+            ]
         if isinstance(layer, Points):
             size = DOT_SIZES[layer.symbol] * em
             if panel.image:

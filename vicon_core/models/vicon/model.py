@@ -26,6 +26,7 @@ from ..capabilities import (
     Tuning,
 )
 from ..derive import field_tuning, overlaid
+from ..dominance import Monocular
 from ..retinal import RetinalModel
 from .equations import Equations, predicted_wavelength
 from .lattice import bands
@@ -36,6 +37,8 @@ from .parameters import ViconParameters
 SHEET = "cortex"
 _STARTING_SPREAD = 0.01
 _SILENT_BELOW = 1e-3
+_MATURE_REFERENCE = 0.6
+"""What a reference comes to in the middle of a stripe, in standard deviations of the input."""
 
 
 class Vectors(Settings):
@@ -115,6 +118,8 @@ class Vicon(RetinalModel[ViconParameters]):
         )
         if settings.sources > 1 and math.isfinite(wavelength := predicted_wavelength(settings)):
             sheet.offer(PredictedWavelength(wavelength, "equation 4"))
+        _, plain_gain = arrays["gains"].tolist()
+        sheet.offer(Monocular(2 * _MATURE_REFERENCE / (settings.sources * plain_gain)))
         if settings.left_brightness < 1:
             sheet.derive(Silent, lambda _: _silent(network))
         return [sheet.derive(Firing, lambda _: network.evaluation[1])]

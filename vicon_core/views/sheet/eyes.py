@@ -1,5 +1,6 @@
 """Ocular dominance: the stripes, their profile, their period and how they meet the edge."""
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -7,11 +8,15 @@ import numpy as np
 from ...analysis import ocularity
 from ...analysis.layout import StripeLayout
 from ...models.capabilities import EyeShares, Pixels, PredictedWavelength, Sheet, Silent
+from ...models.dominance import full_ocularity, territories
 from ...parameters import parameter
 from ...plots.colours import LINES, SERIES, channels
 from ...plots.plot import Curve, Image, Layer, Panel, Plot
 from .. import parts
 from ..scene import Options, Scene, offers, view
+
+_FULL_LEAD = 0.6
+"""Among three eyes or more, the lead over the runner-up that gets full colour, in full ocularities."""
 
 
 def has_stripes(sheet: Sheet) -> bool:
@@ -27,53 +32,67 @@ class StripeOptions(Options):
     """How the stripes are shaded."""
 
     stripes: Literal["graded", "binary"] = parameter(
-        "graded", "Shading", "How strongly each neuron prefers an eye, or only which eye, as in the paper."
+        "graded", "Shading", "How strongly each neuron prefers an eye, or only which eye it prefers."
     )
+    stretch: bool = parameter(
+        False, "Stretch the colours", "Fit the scale to this moment, so that even faint stripes show."
+    )
+
+    def idle(self, scene: Scene) -> set[str]:
+        return {"stretch"} if self.stripes == "binary" or Pixels in scene.sheet else set()
+
+
+def dominance_image(ocularity: np.ndarray, reach: float, key: str = "ocular dominance") -> Image:
+    """Blue for the left eye and orange for the right, at their deepest from `reach` on."""
+    return Image(ocularity, (-reach, reach), "eyes", key, key_ends=("right eye", "left eye"))
+
+
+def stripes_image(sheet: Sheet, options: StripeOptions | None = None) -> Image:
+    """The sheet in its eyes' colours."""
+    options, shares = options or StripeOptions(), sheet[EyeShares]
+    binary, stretched = options.stripes == "binary", options.stretch or Pixels in sheet
+    if len(shares.values) > 2:
+        *_, second, first = np.sort(shares.values, axis=0)
+        reach = parts.balanced(first - second, 80)[1] if stretched else _FULL_LEAD * full_ocularity(sheet)
+        lead = np.ones_like(first) if binary else np.minimum((first - second) / reach, 1)
+        colours = np.array([channels(LINES[name]) for name in SERIES], np.float32) / 255
+        return Image(1 + (colours[shares.values.argmax(0)] - 1) * lead[..., None], (0, 1))
+    if binary:
+        ticks = {-0.5: "right eye", 0.5: "left eye"}
+        return Image(np.sign(shares.ocularity), (-1, 1), "binary", "dominant eye", ticks)
+    reach = parts.balanced(shares.ocularity)[1] if stretched else full_ocularity(sheet)
+    return dominance_image(shares.ocularity, reach)
 
 
 @view("stripes", "Stripes", "main", has_stripes, StripeOptions)
 def stripes(scene: Scene) -> Plot:
     """Which eye each neuron of the sheet prefers."""
-    shares = scene.sheet[EyeShares]
-    binary = scene.state.options_for(StripeOptions).stripes == "binary"
-    if len(shares.values) > 2:
-        return _dominant_source(scene, shares.values, binary)
-    difference = shares.ocularity
-    if binary:
-        image = Image(np.sign(difference), (-1, 1), "binary", "dominant eye", {-0.5: "right", 0.5: "left"})
-    else:
-        image = Image(difference, parts.balanced(difference), "eyes", "left − right share")
-    panel = parts.sheet_panel(scene, "Ocular dominance", image)
-    return Plot("Ocular dominance", {"stripes": panel}, _territory(scene.sheet))
+    sheet, options = scene.sheet, scene.state.options_for(StripeOptions)
+    image, shares = stripes_image(sheet, options), territories(sheet)
+    what = "A map of cortex" if Pixels in sheet else f"A sheet of {math.prod(sheet.shape):,} model neurons"
+    if len(shares) > 2:
+        legend: dict[str, Layer] = {
+            name: Curve(np.zeros(0), np.zeros(0), f"{name}: {share:.0%}", colour)
+            for name, share, colour in zip(ocularity.eye_names(len(shares)), shares, SERIES, strict=False)
+        }
+        panel = parts.sheet_panel(scene, "Dominant source", image, True, **legend)
+        caption = f"{what}, coloured by which of {len(shares)} eyes, or sources, each one prefers."
+        return Plot("Dominance map", {"stripes": panel}, caption)
+    left, right = ("white", "black") if options.stripes == "binary" else ("blue", "orange")
+    caption = f"{what}: {left} prefers the left eye, and {right} the right. {_territory(sheet, shares[0])}"
+    return Plot("Ocular dominance", {"stripes": parts.sheet_panel(scene, "Ocular dominance", image)}, caption)
 
 
-def _territory(sheet: Sheet) -> str:
-    left = sheet[EyeShares].ocularity > 0
-    frozen = (left & sheet[Silent].neurons).mean() if Silent in sheet else 0
-    share = left[np.isfinite(sheet[EyeShares].ocularity)].mean()
-    text = f"The left eye leads in {share - frozen:.0%} of the {parts.place(sheet)}s."
+def _territory(sheet: Sheet, left_share: float) -> str:
+    frozen = ((sheet[EyeShares].ocularity > 0) & sheet[Silent].neurons).mean() if Silent in sheet else 0
+    text = f"The left eye leads in {left_share:.0%} of the {parts.place(sheet)}s."
     if frozen >= 0.005:
         text += f" Another {frozen:.0%} still prefer it, but have fallen silent and so no longer learn."
     return text
 
 
-def _dominant_source(scene: Scene, shares: np.ndarray, binary: bool) -> Plot:
-    winner = shares.argmax(0)
-    ranked = np.sort(shares, axis=0)
-    margin = ranked[-1] - ranked[-2]
-    lead = np.ones_like(margin) if binary else np.minimum(margin / parts.balanced(margin, 80)[1], 1)
-    colours = np.array([channels(LINES[name]) for name in SERIES], np.float32)[winner] / 255
-    image = Image(1 + (colours - 1) * lead[..., None], (0, 1))
-    legend: dict[str, Layer] = {
-        name: Curve(np.zeros(0), np.zeros(0), f"{name}: {(winner == number).mean():.0%}", SERIES[number])
-        for number, name in enumerate(ocularity.eye_names(len(shares)))
-    }
-    return Plot(
-        "Dominance map", {"stripes": parts.sheet_panel(scene, "Dominant source", image, True, **legend)}
-    )
-
-
-@view("ocularity", "Ocularity curves", "main", offers(EyeShares))
+@view("ocularity", "Ocularity curves", "tool", has_stripes)
+@view("ocularity", "Stripes", "main", lambda sheet: EyeShares in sheet and sheet.is_line)
 def ocularity_curves(scene: Scene) -> Plot:
     """Each eye's share in the neurons along one row."""
     row, _ = scene.selection()
@@ -85,11 +104,15 @@ def ocularity_curves(scene: Scene) -> Plot:
     }
     reach = max(0.25, 1.1 * float(np.nan_to_num(abs(shares - even)).max()))
     title = "Ocularity" if scene.sheet.is_line else f"Ocularity along row {row}"
+    caption = (
+        f"A row of {shares.shape[1]:,} {parts.place(scene.sheet)}s, and how much of each one belongs to each "
+        "eye. A stripe is a stretch in which one eye's curve is on top."
+    )
     panel = parts.line_panel(scene, title, "eye's share", curves, (even - reach, even + reach), row)
-    return Plot(title, {"ocularity": panel})
+    return Plot(title, {"ocularity": panel}, caption)
 
 
-@view("wavelength", "Wavelength", "side", offers(EyeShares))
+@view("wavelength", "Wavelength", "tool", offers(EyeShares))
 def wavelength(scene: Scene) -> Plot:
     """The stripes' spectrum, with its peak beside the one that theory predicts."""
     sheet, doubt = scene.sheet, scene.sheet[StripeLayout].doubt

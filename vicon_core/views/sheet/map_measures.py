@@ -11,7 +11,7 @@ from ...plots.colours import SERIES
 from ...plots.plot import Curve, Image, Layer, Panel, Plot, Points
 from .. import parts
 from ..scene import Scene, offers, view
-from .eyes import has_stripes
+from .eyes import dominance_image, has_stripes
 from .orientation import has_orientation_map, orientation_histogram
 
 
@@ -118,7 +118,7 @@ def crossings(scene: Scene) -> Plot:
     """The angles at which orientation crosses the eyes' borders, and where in the stripes pinwheels lie."""
     joint = scene.sheet[JointLayout]
     dominance = joint.eyes.sheet.values
-    image = Image(dominance, parts.balanced(dominance), "eyes", "left − right share")
+    image = dominance_image(dominance, parts.balanced(dominance)[1])
     if joint.doubt:
         panel = parts.sheet_panel(scene, "Stripes", image)
         return Plot("Columns on stripes", {"map": panel}, f"The maps cannot be related: {joint.doubt}.")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...analysis.interleaving import each_eye_whole
 from ...analysis.ocularity import eye_names
 from ...models.capabilities import (
     EyeShares,
@@ -14,55 +15,86 @@ from ...models.capabilities import (
     Tuning,
     TuningCurves,
 )
-from ...models.derive import each_eye, field_of
-from ...parameters import Pair
+from ...models.derive import field_of
+from ...models.dominance import groups
+from ...parameters import Pair, parameter
 from ...plots.colours import SERIES
 from ...plots.plot import Curve, Panel, Plot
 from .. import parts
-from ..scene import Scene, view
+from ..scene import Options, Scene, view
+from .fields import LIGHT_AND_DARK
 
 _LOCAL_REACH = 7
+_GROUPS = (
+    "has fallen silent",
+    "strongly prefers the left eye",
+    "prefers the left eye",
+    "slightly prefers the left eye",
+    "prefers neither eye",
+    "slightly prefers the right eye",
+    "prefers the right eye",
+    "strongly prefers the right eye",
+)
 
 
 def _has_neurons(sheet: Sheet) -> bool:
     return any(kind in sheet for kind in (Fields, Lateral, Tuning, OrientationMap, EyeShares, FeatureMaps))
 
 
-@view("neuron", "Neuron", "neuron", _has_neurons)
+class NeuronOptions(Options):
+    """How much the inspector shows."""
+
+    connections: bool = parameter(
+        False, "All its connections", "Also show the neuron's other weights, and those to its neighbours."
+    )
+
+    def idle(self, scene: Scene) -> set[str]:
+        has_more = Fields in scene.sheet and (Readings in scene.sheet or Lateral in scene.sheet)
+        return set() if has_more else {"connections"}
+
+
+@view("neuron", "Neuron", "neuron", _has_neurons, NeuronOptions)
 def neuron(scene: Scene) -> Plot:
-    """The selected neuron's receptive field, lateral connections and tuning."""
+    """The selected neuron's receptive field and tuning, and on request its other connections."""
     sheet, at = scene.sheet, scene.selection()
+    more = scene.state.options_for(NeuronOptions).connections or Fields not in sheet
     panels: dict[str, Panel] = {}
-    for reading in [sheet, *(sheet[Readings].others.values() if Readings in sheet else ())]:
+    for reading in [sheet, *(sheet[Readings].others.values() if more and Readings in sheet else ())]:
         if Fields in reading:
-            panels |= _field_panels(reading[Fields], sheet.shape, at)
-    if Lateral in sheet:
+            panels |= _field_panels(reading[Fields], sheet.shape, at, named=more)
+    if more and Lateral in sheet:
         panels |= _lateral_panels(sheet, at)
     if Tuning in sheet:
         for number, (name, curves) in enumerate(sheet[Tuning].of(at).items()):
             panels[name.lower()] = _tuning_panel(f"{name} tuning", curves, legend=number == 0)
     title = f"Neuron at row {at[0]}, column {at[1]}"
-    return Plot(title, panels or _surroundings(sheet, at), _caption(sheet, at), columns=2)
+    panels = panels or _surroundings(sheet, at)
+    return Plot(title, panels, _caption(sheet, at, more), columns=min(len(panels), 2))
 
 
-def _field_panels(fields: Fields, shape: Pair, at: Pair) -> dict[str, Panel]:
+def _field_panels(fields: Fields, shape: Pair, at: Pair, named: bool) -> dict[str, Panel]:
+    """With `named`, the titles say which of the neuron's sets of weights this is."""
     field = field_of(fields, shape, at)
+    title = fields.title if named or fields.own_contrast else "Receptive field"
     if len(field) > 1:
-        return {fields.name: parts.signed_panel(fields.title, parts.tiles(field[None], fields.planes)[0])}
-    eyes = each_eye(fields, shape, at)
+        return {fields.name: parts.signed_panel(title, parts.tiles(field[None], fields.planes)[0])}
+    names = eye_names(fields.eyes)
+    eyes = each_eye_whole(field[0], fields.eyes, sum(at) * fields.retinotopic)
     if field.shape[1] == 1:
         curves = {
-            name: Curve(np.flatnonzero(np.isfinite(eye[0])), eye[np.isfinite(eye)], colour=colour)
-            for (name, eye), colour in zip(eyes.items(), SERIES, strict=False)
+            name: Curve(np.arange(eye.size), eye[0], name * (len(names) > 1), colour)
+            for name, eye, colour in zip(names, eyes, SERIES, strict=False)
         }
-        return {fields.name: Panel(fields.title, curves, "pixel", "value")}
+        return {fields.name: Panel(title, curves, "pixel", "value")}
+    if len(names) == 1:
+        return {f"{fields.name} {names[0]}": parts.signed_panel(title, field[0])}
+    # On its own scale, the noise of a neuron that prefers neither eye would look like a pattern.
+    limits = max(parts.balanced(field), parts.balanced(fields.values, 90), key=max)
     return {
         f"{fields.name} {name}": parts.signed_panel(
-            fields.title if len(eyes) == 1 else f"{fields.title}, {name.removesuffix(' eye')}",
-            np.nan_to_num(eye),
-            parts.balanced(field),
+            f"{title}, {name.removesuffix(' eye')}" if named else name.capitalize(), eye, limits
         )
-        for name, eye in eyes.items()
+        for name, eye in zip(names, eyes, strict=True)
     }
 
 
@@ -97,7 +129,7 @@ def _surroundings(sheet: Sheet, at: Pair) -> dict[str, Panel]:
     if OrientationMap in sheet:
         maps["Orientation"] = np.degrees(sheet[OrientationMap].angle), "degrees"
     if EyeShares in sheet:
-        maps["Ocularity"] = sheet[EyeShares].ocularity, "left − right share"
+        maps["Ocularity"] = sheet[EyeShares].ocularity, "left eye − right eye"
     if FeatureMaps in sheet:
         maps |= {title: (feature.values, feature.unit) for title, feature in sheet[FeatureMaps].maps.items()}
     row, column = at
@@ -108,15 +140,25 @@ def _surroundings(sheet: Sheet, at: Pair) -> dict[str, Panel]:
     }
 
 
-def _caption(sheet: Sheet, at: Pair) -> str:
+def _preference(sheet: Sheet, at: Pair) -> str:
+    shares = sheet[EyeShares].values[:, at[0], at[1]]
+    if len(shares) > 2:
+        return f"It prefers {eye_names(len(shares))[shares.argmax()]}."
+    return f"It {_GROUPS[groups(sheet)[at]]}."
+
+
+def _caption(sheet: Sheet, at: Pair, more: bool) -> str:
     sentences = [f"Row {at[0]}, column {at[1]}."]
-    if EyeShares in sheet:
-        shares = sheet[EyeShares].values[:, at[0], at[1]]
-        listed = zip(eye_names(len(shares)), shares, strict=True)
-        sentences.append(f"Shares: {', '.join(f'{name} {share:.2f}' for name, share in listed)}.")
+    if EyeShares in sheet and np.isfinite(shares := sheet[EyeShares].values[:, at[0], at[1]]).all():
+        listed = ", ".join(f"{name} {x:.2f}" for name, x in zip(eye_names(len(shares)), shares, strict=True))
+        sentences += [_preference(sheet, at), *[f"Shares: {listed}."] * more]
     if OrientationMap in sheet and np.isfinite(angle := sheet[OrientationMap].angle[at]):
         selectivity = sheet[OrientationMap].selectivity[at]
         sentences.append(f"Orientation {np.degrees(angle):.0f}°, selectivity {selectivity:.2f}.")
-    if Tuning in sheet and (describe := sheet[Tuning].describe):
+    has_eyes = Fields in sheet and sheet[Fields].eyes > 1
+    if has_eyes and not more:
+        sentences.append("Above is its patch of the retina, through each eye.")
+        sentences += [LIGHT_AND_DARK] * (not sheet.is_line)
+    elif Tuning in sheet and (describe := sheet[Tuning].describe):
         sentences.append(describe(at))
     return " ".join(sentences)

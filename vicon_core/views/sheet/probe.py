@@ -5,14 +5,17 @@ from typing import Literal
 
 import numpy as np
 
+from ...analysis.interleaving import each_eye_whole
+from ...analysis.ocularity import eye_names
 from ...inputs.bundled import bundled
 from ...inputs.picture import Picture
 from ...inputs.probing import Place
 from ...inputs.stimuli import stimulus
-from ...models.capabilities import Activity, Reconstruction, Responses, Sight
+from ...models.capabilities import Activity, Fields, Reconstruction, Responses, Sight
 from ...models.measures import correlation, within_border
 from ...parameters import parameter
-from ...plots.plot import Image, Panel, Plot, Range
+from ...plots.colours import SERIES
+from ...plots.plot import Curve, Image, Panel, Plot, Range
 from .. import parts
 from ..scene import Options, Scene, offers, view
 from .pictures import grain, picture_panel
@@ -106,8 +109,20 @@ def probe_input(scene: Scene) -> tuple[np.ndarray, dict[str, Panel]]:
 
 
 def input_panel(scene: Scene, title: str, x: np.ndarray, limits: Range | None = None, key: str = "") -> Panel:
-    """An input, or anything of its shape."""
-    picture = parts.tiles(x[None], scene.sheet[Sight].planes)[0] if x.ndim == 3 else x
+    """An input, or anything of its shape. Interleaved eyes would make a mesh, so they stand side by side."""
+    sight = scene.sheet[Sight]
+    if x.ndim == 2 and Fields in scene.sheet and scene.sheet[Fields].eyes > 1:
+        eyes = dict(zip(eye_names(sight.eyes), each_eye_whole(x, sight.eyes), strict=True))
+        if len(x) == 1:
+            curves = {
+                name: Curve(np.arange(x.size), eye[0], name, colour)
+                for (name, eye), colour in zip(eyes.items(), SERIES, strict=False)
+            }
+            return Panel(title, curves, "pixel", key or "value")
+        gap = np.full((len(x), 1 + x.shape[1] // 30), np.nan)
+        x = np.hstack([part for eye in eyes.values() for part in (gap, eye)][1:])
+        title += ": left eye, right eye" if sight.eyes == 2 else ": each source"
+    picture = parts.tiles(x[None], sight.planes)[0] if x.ndim == 3 else x
     return parts.signed_panel(title, picture, limits, key)
 
 
@@ -201,9 +216,10 @@ def seen_input(scene: Scene) -> Plot:
         if Responses not in scene.sheet:
             return Plot("Input", {}, sight.note)
         x = scene.sheet[Responses].fresh_inputs(1)[0]
-        featureless = sight.eyes > 1 and x.ndim == 2
-        title, x = ("A corner of the retina", x[:_CORNER, :_CORNER]) if featureless else ("An input", x)
-        return Plot("Input", {"seen": input_panel(scene, title, x)}, sight.note)
+        if sight.eyes > 1 and x.ndim == 2:
+            panel = parts.signed_panel("A corner of the retina", x[:_CORNER, :_CORNER])
+            return Plot("Input", {"seen": panel}, sight.note)
+        return Plot("Input", {"seen": input_panel(scene, "An input", x)}, sight.note)
     places, footprint, length = eye_places(scene), sight.footprint(picture), grain(picture)
     x = sight.of_picture(picture, places, np.ones(sight.eyes))
     panels = {
