@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from vicon_core.errors import ViconError
@@ -124,11 +124,11 @@ class Restorer:
 
     def _look(self, state: WindowState) -> None:
         session = self.session
+        # Not by `look`, which would bring the inspector to the front.
+        session.view_state = replace(session.view_state, selection=state.neuron)
         session.look(
             options=_allowed(state.options, session.scene), sheet=state.sheet, probe_at=state.probe_at
         )
-        if state.neuron:
-            session.look(selection=state.neuron)
         self.tabs.opened |= set(state.extra_views)
         self.tabs.show_view(state.view)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMainWindow, QMenu, QWidget
 
 from vicon_core.experiment import Experiment
 
@@ -131,7 +131,7 @@ class MainWindow(QMainWindow):
         session = self.session
         self.setup = SetupTabs(session, self.shelf, self.add_menu)
         self.progress = PlacedViews(
-            session, "side", 2, interval=0.15, type_scale=0.9, caption_lines=0, options=False, most_compared=6
+            session, "side", 2, interval=0.15, type_scale=0.9, caption_lines=0, options=False, most_compared=2
         )
         self.inspector = PlacedViews(
             session, "neuron", interval=0.1, type_scale=0.85, caption_lines=3, most_compared=1
@@ -274,6 +274,8 @@ class MainWindow(QMainWindow):
     def interrupt(self) -> None:
         """Close even if the workspace cannot be written, as on Ctrl+C."""
         self._interrupted = True
+        if waiting := QApplication.activeModalWidget():
+            waiting.close()
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -282,7 +284,8 @@ class MainWindow(QMainWindow):
         if (trouble := self.session.keeper.save_now()) and not self._interrupted:
             text = f"{trouble} Quit anyway, and lose the latest work? Save Project can write it elsewhere."
             buttons = ask.Button.Discard | ask.Button.Cancel
-            if ask.question(self, text, buttons, ask.Button.Cancel) != ask.Button.Discard:
+            answer = ask.question(self, text, buttons, ask.Button.Cancel)
+            if answer != ask.Button.Discard and not self._interrupted:
                 event.ignore()
                 return
         self._closed = True

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QApplication, QCheckBox, QHeaderView, QTableView
 
 from vicon_core.analysis.glossary import glossary_entry
 from vicon_core.export.table import tab_separated
@@ -127,7 +127,10 @@ class ComparisonPanel(LiveWidget):
             "Copy Table", "Put the table on the clipboard, for a spreadsheet.", self.table.copy
         )
         stop = button("Stop Comparing", "Show one run alone.", selection.toggle_comparison)
-        top = box(self.heading, self.copy, stop, across=True, grow=self.heading)
+        shown = QCheckBox("Table", checked=True)
+        shown.toggled.connect(self.table.setVisible)
+        describe(shown, "Show the table", "Untick it to give the maps more room.")
+        top = box(self.heading, shown, self.copy, stop, across=True, grow=self.heading)
         column = box(top, self.table, margin=6)
         column.setSpacing(3)
         self.setLayout(column)
@@ -137,7 +140,7 @@ class ComparisonPanel(LiveWidget):
     def _fit(self) -> None:
         count = len(self.session.compared)
         self.setVisible(count > 1)
-        self.heading.setText(f"Comparing {count} runs. A click on any map applies to them all.")
+        self.heading.setText(f"Comparing {count} runs. A click on one applies to all.")
         rows = min(count, _MOST_ROWS_SHOWN + 0.5) + 1
         scroll_bar = self.table.horizontalScrollBar().sizeHint().height()
         self.table.setFixedHeight(

@@ -88,11 +88,14 @@ class Keeper(QObject):
     def take_up(self, run_id: str, frame: Frame) -> None:
         """Note that this run has come on screen."""
         run = frame.scene.run
-        if run_id in self.workspace and not self.workspace.record(run_id).replayed:
+        record = self.workspace.record(run_id) if run_id in self.workspace else None
+        # A kill, or a full disk, can leave a record that is not quite in step with its run.
+        if record and not record.replayed and record.count == run.latest.count:
             self._stored = run_id, run, time.monotonic()
             self._checkpoints_stored = _checkpoints_of(run_id, run), time.monotonic()
             self.workspace.edit([run_id], used=time.time())
         else:
+            self._stored = None
             self.put(run_id, frame, passing=True)
 
     def put(self, run_id: str, frame: Frame, *, passing: bool = False) -> None:

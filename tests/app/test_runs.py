@@ -63,7 +63,7 @@ def test_a_named_run_stays_as_it_is_when_training_goes_on_from_it(app):
 
 
 def test_deleting_shows_the_run_before_and_undo_brings_it_back(app):
-    first, second = app.start(SMALL["line"]), app.start(SMALL["sheet"])
+    first, second = app.start(SMALL["sheet"]), app.start(SMALL["line"])
     for command, shown in (("delete", first), ("undo", second), ("redo", first), ("undo", second)):
         app.do(command)
         app.settle()

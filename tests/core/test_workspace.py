@@ -272,3 +272,15 @@ def test_the_shell_lists_a_project_and_writes_it_out(workspace, scenes, tmp_path
     assert_same_run(load_run(tmp_path / "out" / "runs" / f"best-{run_id}.vicon"), scenes[0].run)
     assert (tmp_path / "out" / "figures" / "1-Figure.pdf").read_bytes().startswith(b"%PDF")
     assert str(scenes[0].measures()["selectivity"]) in (tmp_path / "out" / "runs.csv").read_text()
+
+
+def test_a_project_of_version_1_opens_whole():
+    project = load_project(Path(__file__).parents[1] / "data" / "version-1.viconproj")
+    assert [record.name for record in project.runs] == ["mine", "neighbourhood 3", "neighbourhood 7"]
+    run = project.load("mine")
+    assert (run.latest.count, run.experiment.images[0].shape, project.damaged) == (64, (64, 64), set())
+    assert project.scene("mine").measures()["explained"] == pytest.approx(
+        project.runs[0].measures["explained"], 1e-3
+    )
+    assert len(StoredSweep(project, project.sweeps[0].id).table()) == 3
+    assert len(Composition.kept_in(project)[0].plot(project).panels) == 1

@@ -22,7 +22,7 @@ from .. import ask
 from ..figures.controls import tool
 from .export import PlotDialog
 
-_LARGE_MAPS_A_PAGE = 25
+_LARGE_MAPS_A_PAGE = 24
 _LEAST_MILLISECONDS = 150
 _REST_PER_DRAWING = 15
 """While a sweep trains, drawing it takes no more than one part in this many of the time."""

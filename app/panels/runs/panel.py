@@ -80,7 +80,7 @@ class RunsPanel(QWidget):
         self.order.clicked.connect(lambda: self._set_order(self._order + 1))
         self.tools = box(across=True)
         self.tools.setSpacing(0)
-        bar = box(self.tools, None, self.measure, self.order, across=True, margin=2)
+        bar = box(self.tools, self.measure, self.order, across=True, margin=2, grow=self.measure)
         column = box(bar, self.table, grow=self.table)
         column.setSpacing(0)
         self.setLayout(column)
@@ -149,7 +149,10 @@ class RunsPanel(QWidget):
         listed: list[Group | RunRecord] = []
         for group in groups:
             if self._reveal_shown and any(record.id == shown for record in group.runs):
-                rows.unfolded[group.key] = True
+                rows.visited = group.key
+                if not rows.is_unfolded(group):
+                    del rows.unfolded[group.key]
+        for group in groups:
             runs = by_measure(group.runs, rows.measure, self._order == 1) if self._order else group.runs
             listed += [group, *(runs if rows.is_unfolded(group) else [])]
         rows.shown_id = shown
@@ -295,9 +298,10 @@ class RunsPanel(QWidget):
         return menu
 
     def rename(self) -> None:
-        """Let the user type a name for the first selected run."""
+        """Let the user type a name for the selected run; among several, for the one that is showing."""
         self._follow_run()
-        if self._selection.ids and (index := self.index_of(self._selection.ids[0])).isValid():
+        ids, shown = self._selection.ids, self._session.run_id
+        if ids and (index := self.index_of(shown if shown in ids else ids[0])).isValid():
             self.table.scrollTo(index)
             self.table.edit(index)
 

@@ -32,10 +32,14 @@ class Rows(QAbstractTableModel):
         self.measure = ""
         self.shown_id = ""
         self.unfolded: dict[str, bool] = {}
+        """The user's own choices, by group."""
+        self.visited = ""
+        """The group in which the run that is showing was found."""
 
     def is_unfolded(self, group: Group) -> bool:
-        """Sweeps and earlier runs start folded."""
-        return self.unfolded.get(group.key, not group.planned and group.key != EARLIER)
+        """Sweeps and earlier runs are folded, but while one of them is showing."""
+        usually = not group.planned and group.key != EARLIER
+        return self.unfolded.get(group.key, usually or group.key == self.visited)
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
