@@ -13,6 +13,7 @@ from .models.vicon.settings import ViconSettings
 from .parameters import parameter
 from .plugins import load_plugin, register
 from .run import Run
+from .scoring import scorecard
 from .simulation import Simulation
 from .storage import load_run, save_run
 from .sweep import Sweep
@@ -51,4 +52,5 @@ __all__ = [
     "save_figure",
     "save_run",
     "save_sound",
+    "scorecard",
 ]

@@ -93,6 +93,17 @@ def _project(command: ArgumentParser) -> None:
     _add_plugins(command)
 
 
+def _scorecard(command: ArgumentParser) -> None:
+    """Score every model's maps beside the animals' and noise, in a figure and a table."""
+    command.add_argument(
+        "sources", nargs="*", metavar="PRESET|FILE", help="more to score, such as measured maps or saved runs"
+    )
+    command.add_argument("--only", action="store_true", help="score those alone, and not every model")
+    command.add_argument("--seeds", type=int, default=3, metavar="N", help="the maps of each model (3)")
+    _add_plugins(command)
+    _add_output(command)
+
+
 def _check(command: ArgumentParser) -> None:
     """Try the models in a plugin, and say what to fix."""
     command.add_argument("source", metavar="FILE.py", help="the plugin, which will be run")
@@ -115,6 +126,7 @@ _COMMANDS = {
     "compare": _compare,
     "project": _project,
     "measure": _measure,
+    "scorecard": _scorecard,
     "check": _check,
     "figures": _figures,
     "compile": _compile,
