@@ -159,7 +159,7 @@ def as_text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, tuple):
-        return "x".join(map(str, value))
+        return "x".join(map(str, value)) or "auto"
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
@@ -169,6 +169,15 @@ def _read_size(value: Any) -> tuple[int, ...]:
     if not match:
         raise ValueError("must be a size such as 30 or 60x40 (rows x columns), each side from 1 to 999999")
     return tuple(int(side) for side in match.groups() if side)
+
+
+def _read_size_or_auto(value: Any) -> tuple[int, ...]:
+    if value in ((), []) or str(value).strip().lower() == "auto":
+        return ()
+    try:
+        return _read_size(value)
+    except ValueError as error:
+        raise ValueError(f"{error}, or auto") from None
 
 
 def _read_scale(value: Any) -> float | str:
@@ -181,4 +190,6 @@ def _read_scale(value: Any) -> float | str:
 
 
 Size = Annotated[tuple[int, ...], BeforeValidator(_read_size), PlainSerializer(as_text)]
+AutoSize = Annotated[tuple[int, ...], BeforeValidator(_read_size_or_auto), PlainSerializer(as_text)]
+"""A size, or `auto`, which is held as a size with no sides."""
 Scale = Annotated[float | Literal["auto"], BeforeValidator(_read_scale)]

@@ -51,8 +51,9 @@ class Simulation:
         experiment = source.with_present_plugin() if isinstance(source, Experiment) else source.experiment
         require_room(experiment)
         self.experiment = experiment
+        recorded = source.latest.arrays if isinstance(source, Run) else {}
         self.model = model or experiment.model.build(
-            Given(experiment.images, experiment.recordings, experiment.seed)
+            Given(experiment.images, experiment.recordings, experiment.seed, recorded)
         )
         self.train_seconds = 0.0
         self._threads = threads or cores()

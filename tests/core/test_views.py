@@ -22,7 +22,7 @@ def test_every_view_of_every_preset_draws_with_every_choice(name):
     scene = Scene.of(
         Simulation(Experiment.preset(name, updates=32, **smaller)).train(), ViewState(selection=(2, 3))
     )
-    assert scene.measures().keys() <= MEASURES.keys()
+    assert {key.removeprefix("upper_") for key in scene.measures()} <= MEASURES.keys()
     for key, view in scene.views.items():
         choices = [{p.key: value} for p in view.options.parameters().values() for value in p.choices[1:]]
         choices += [{p.key: True} for p in view.options.parameters().values() if p.type is bool]

@@ -1,10 +1,12 @@
 """The tuning of linear filters, and of complex cells that sum their squares."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from .gabor import spectral_peaks
+from .phase import PHASES
 
 ANGLES = np.linspace(0, np.pi, 24, endpoint=False)
 
@@ -42,6 +44,19 @@ def _waves(
     return down, right
 
 
+def _pooled_answers(filters: np.ndarray, pools: np.ndarray) -> Iterator[np.ndarray]:
+    """For each complex cell, (angles, members): complex answers at its central filter's frequency."""
+    for pool, frequency in zip(pools, spectral_peaks(filters)[1], strict=True):
+        yield responses(filters[pool > 0], gratings(filters.shape[1:], ANGLES, frequency))
+
+
+def phase_curves(filters: np.ndarray, pools: np.ndarray) -> np.ndarray:
+    """(complex cells, phases): the energy with which each answers its best grating."""
+    turns = np.exp(1j * np.radians(PHASES))
+    best = (answers[np.square(abs(answers)).sum(1).argmax()] for answers in _pooled_answers(filters, pools))
+    return np.array([np.square(np.outer(turns, members).real).sum(1) for members in best])
+
+
 def summarise(filters: np.ndarray, pools: np.ndarray) -> dict[str, float]:
     """Medians over complex cells, each tried with gratings of its central filter's frequency.
 
@@ -49,8 +64,7 @@ def summarise(filters: np.ndarray, pools: np.ndarray) -> dict[str, float]:
     F2 / F0 is 1 for a lone filter, and 0 if phase is ignored.
     """
     modulation, variance = [], []
-    for pool, frequency in zip(pools, spectral_peaks(filters)[1], strict=True):
-        answers = responses(filters[pool > 0], gratings(filters.shape[1:], ANGLES, frequency))
+    for answers in _pooled_answers(filters, pools):
         energy = np.square(abs(answers)).sum(1) + 1e-30
         modulation.append(abs(np.square(answers[energy.argmax()]).sum()) / energy.max())
         variance.append(1 - abs(energy @ np.exp(2j * ANGLES)) / energy.sum())

@@ -1,6 +1,6 @@
 """What each measure means, for tooltips, axes and the manual."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,8 @@ class Measure:
 
 MEASURES = {
     "explained": Measure(
-        "−E[Σ Pr · e] over the mean energy of a field, on fresh inputs. It rises as the objective D falls."
+        "−E[Σ Pr · e] over the mean energy of a field, on fresh inputs. It rises as the objective D falls. "
+        "With many events, it is the share of all the energy that their fields can cover."
     ),
     "active_share": Measure(
         "The share of neurons that an input excites: (Σ |a|)² / (M Σ a²), for outputs a."
@@ -149,6 +150,16 @@ MEASURES = {
     "flow_extent_pca": Measure("The same for the principal components, as a control."),
     "flow_coherence": Measure("How nearly its arrows lie along one axis, from 0 to 1: the median."),
     "flow_coherence_pca": Measure("The same for the principal components, as a control."),
+    "f1_f0": Measure(
+        "The median F1 / F0 over the phases of each neuron's best grating: over 1 is simple, under 1 complex."
+    ),
+    "complex_share": Measure("The share of the neurons that prefer some grating whose F1 / F0 is under 1."),
+    "phase_modulation": Measure(
+        "The median (most − least) / (most + least) over those phases: 0 if phase is ignored. For "
+        "topographic ICA's complex cells, this is what complex_modulation measures."
+    ),
+    "chosen_field": Measure("The side of the receptive field that the trials chose.", unit="pixels"),
+    "chosen_neighbourhood": Measure("The side of the neighbourhood that the trials chose.", unit="neurons"),
     "opponent_share": Measure("The share of basis functions that are more chromatic than not."),
     "binocular_share": Measure("The share of basis functions in which neither eye is three times the other."),
     "directional_share": Measure("The share of basis functions with a direction index over 0.5."),
@@ -156,8 +167,13 @@ MEASURES = {
 
 
 def glossary_entry(key: str) -> Measure:
-    """The entry for a measure. One that a plugin adds may have none, and gets a bare one."""
-    return MEASURES.get(key) or Measure(key.replace("_", " "))
+    """The entry for a measure, which may begin with a sheet's name. A plugin's own gets a bare one."""
+    sheet, _, rest = key.partition("_")
+    if key in MEASURES or rest not in MEASURES:
+        return MEASURES.get(key) or Measure(key.replace("_", " "))
+    entry = MEASURES[rest]
+    predicts = entry.predicts and f"{sheet}_{entry.predicts}"
+    return replace(entry, meaning=f"For the sheet “{sheet}”. {entry.meaning}", predicts=predicts)
 
 
 def measure_label(key: str) -> str:

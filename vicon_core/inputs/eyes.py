@@ -115,6 +115,11 @@ class RetinaSettings(EyeSettings):
         return 0, 0
 
     @property
+    def wander(self) -> Pair:
+        """The rows and columns by which the gaze may move while it looks at one view."""
+        return 0, 0
+
+    @property
     def canvas(self) -> Pair:
         """The retina with its margins."""
         return self.retina[0] + 2 * self.margin[0], self.retina[1] + 2 * self.margin[1]

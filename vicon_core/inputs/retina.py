@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _LEAST_DEVIATION = 1e-5
 
 def size_needed(settings: RetinaSettings) -> Pair:
     """Twice the canvas, so that the eyes seldom share a patch, and room for it to turn."""
-    rows, columns = settings.canvas
+    rows, columns = np.add(settings.canvas, settings.wander).tolist()
     turning = math.ceil(math.hypot(rows, columns)) + 2 if settings.rotate else 0
     return max(2 * rows, turning), max(2 * columns, turning)
 
@@ -120,6 +120,10 @@ class RetinalStream:
     def inputs(self, start: int, stop: int) -> np.ndarray:
         """(inputs, rows, columns), of about unit variance. One that was blank at every attempt is zero."""
         return self.padded_inputs(start, stop)[..., : self.settings.retina[1]]
+
+    def fed(self, settings: RetinaSettings, inputs: np.ndarray) -> "RetinalStream":
+        """A stream that goes round these `input_buffers`, which the caller fills, and ignores the eyes."""
+        return replace(self, settings=settings, world=self.world._replace(ready=inputs))
 
     def padded_inputs(self, start: int, stop: int) -> np.ndarray:
         """The same in the kernels' layout."""

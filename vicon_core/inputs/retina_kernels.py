@@ -25,6 +25,9 @@ class World(NamedTuple):
     zooms: np.ndarray  # (images,): the enlargement still to be made while looking
     rotate: bool
     shared: float  # the part of each eye's view that all eyes have in common
+    ready: np.ndarray = np.zeros(
+        (0, 0, 0), np.float32
+    )  # if there are any, inputs to take in turn as they are
 
 
 class Lenses(NamedTuple):
@@ -192,6 +195,10 @@ def present(optics: Optics, out: np.ndarray) -> float:
 @kernel
 def draw(world: World, optics: Optics, key: int, index: int, attempts: int, out: np.ndarray) -> bool:
     """Write input number `index` of stream `key` to `out`; false if every attempt was blank."""
+    if len(world.ready):
+        for at in range(0, out.size, LANES):
+            store(out, at, load(world.ready, index % len(world.ready) * out.size + at))
+        return True
     views = optics.views
     sources = len(optics.masks)
     rows, columns = optics.rows + 2 * optics.top, optics.columns + 2 * optics.left

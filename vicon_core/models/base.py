@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
@@ -26,6 +26,8 @@ class Given:
     images: Sequence[Picture] = ()
     recordings: Sequence[Recording] = ()
     seed: int = 0
+    recorded: Arrays = field(default_factory=dict)
+    """The latest state of a run that is being taken up, so that what it once chose is not chosen again."""
 
 
 class Learner(Protocol):

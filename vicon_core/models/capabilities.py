@@ -28,6 +28,7 @@ __all__ = [
     "Lateral",
     "OrientationMap",
     "OrientationTuning",
+    "PhaseTuning",
     "Pixels",
     "PredictedWavelength",
     "Readings",
@@ -197,6 +198,8 @@ class Activity:
     values: np.ndarray
     symbol: str = "activity"
     signed: bool = False
+    sheet: str = ""
+    """The name of an earlier sheet, if the step is that one's output."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -284,6 +287,13 @@ class Tuning:
 @dataclass(frozen=True, eq=False)
 class OrientationTuning:
     """(neurons, orientations): some neurons' answers at even steps from 0° to under 180°."""
+
+    curves: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class PhaseTuning:
+    """(neurons, phases): each neuron's answer to its best grating, at each of `analysis.phase.PHASES`."""
 
     curves: np.ndarray
 

@@ -45,7 +45,7 @@ class RetinalSettings(RetinaSettings, SheetSettings):
 
     @model_validator(mode="after")
     def _check_field(self) -> Self:
-        if max(self.field) > WIDEST:
+        if max(self.pair(self.field)) > WIDEST:
             raise ViconError(f"field can be at most {WIDEST} a side, not {as_text(self.field)}.")
         if sum(self.pair(self.field)) - 1 < self.sources:
             raise ViconError(f"field {as_text(self.field)} is too small to see all {self.sources} sources.")

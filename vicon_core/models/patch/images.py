@@ -19,6 +19,7 @@ from ..capabilities import (
     FeatureMaps,
     Fields,
     OrientationMap,
+    PhaseTuning,
     Readings,
     Sheet,
     Sight,
@@ -75,6 +76,8 @@ class ImageSignal(Signal):
                 of_tiles=partial(_cut_still, recipe),
             ),
         )
+        if settings.topographic:
+            sheet.derive(PhaseTuning, lambda _: _phase_tuning(code))
         if settings.topographic and settings.planes == "binocular":
             sheet.derive(EyeShares, _shares)
         return sheet
@@ -151,6 +154,12 @@ def _tuning(code: Code, neuron: Pair) -> dict[str, TuningCurves]:
     number, pools, filters = code.number(neuron), code.pools(), code.filters.values
     pool = None if pools is None else planes.principal_plane(filters[pools[number] > 0])
     return filter_tuning(planes.principal_plane(filters[[number]])[0], pool)
+
+
+def _phase_tuning(code: Code) -> PhaseTuning:
+    pools = code.pools()
+    assert pools is not None
+    return PhaseTuning(complex_cells.phase_curves(planes.principal_plane(code.filters.values), pools))
 
 
 def _describe(code: Code, neuron: Pair) -> str:

@@ -1,8 +1,9 @@
 """VICON in one state: its answer to inputs, by the compiled kernels or by a variant's equations."""
 
 import math
+import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from .parameters import ViconParameters
 
 if TYPE_CHECKING:
     from .kernels import Neurons
-    from .responder import CompiledResponder, PlainResponder
+    from .responder import Responder
 
 _EVALUATION_PIXELS = 4_000_000
 _BATCH = 16
@@ -30,14 +31,19 @@ class Network:
     arrays: Arrays
     fresh_inputs: Callable[[int, int], np.ndarray]
     featureless: bool
+    _per_thread: threading.local = field(default_factory=threading.local)
 
-    def responder(self) -> "CompiledResponder | PlainResponder":
-        """It answers stacks of inputs, and belongs to one thread."""
+    def responder(self) -> "Responder":
+        """This thread's own, which answers stacks of inputs."""
         from .responder import CompiledResponder, PlainResponder
 
-        if self.equations is Equations:
-            return CompiledResponder(self.settings, self._packed)
-        return PlainResponder(self.equations(self.settings), self.arrays)
+        if not hasattr(self._per_thread, "responder"):
+            self._per_thread.responder = (
+                CompiledResponder(self.settings, self._packed)
+                if self.equations is Equations
+                else PlainResponder(self.equations(self.settings), self.arrays)
+            )
+        return self._per_thread.responder
 
     @cached_property
     def _packed(self) -> "Neurons":

@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import Protocol
 
 import numpy as np
 
 from ...compiled.lanes import LANES, aligned_zeros
 from ...inputs.retina import RetinalStream, input_buffers
-from ..base import Arrays, State
+from ..base import Arrays, Learner, State
 from ..schedule import batches
 from . import event_kernels, fast_kernels, paper_kernels
 from .equations import Equations, fast_rates, paper_steps
@@ -26,8 +27,66 @@ from .lattice import (
     unpack_sheet,
 )
 from .parameters import BATCH, ViconParameters
+from .responder import CompiledResponder, PlainResponder, Responder
 
+LEARNT = ("weights", "references", "biases")
+_STARTING_SPREAD = 0.01
 _WORK_WORTH_A_THREAD = 400_000
+
+
+class Optimiser(Learner, Protocol):
+    """Trains one layer. Any other arrays in its state are kept as they are."""
+
+    def arrays(self) -> State: ...
+
+    def responder(self) -> Responder:
+        """It answers as the layer stands when it is asked."""
+
+
+def state_shapes(settings: ViconParameters) -> dict[str, tuple[int, ...]]:
+    """The arrays that one layer learns."""
+    sheet, fields = settings.sheet, settings.fields_shape
+    shapes = {"weights": fields, "references": fields, "biases": sheet}
+    return shapes | ({"mean_squares": (2, *sheet)} if settings.optimiser == "fast" else {})
+
+
+def starting_state(settings: ViconParameters, random: np.random.Generator) -> State:
+    """Those arrays before any input."""
+    arrays = {name: np.zeros(shape, np.float32) for name, shape in state_shapes(settings).items()}
+    for name in ("weights", "references"):
+        random.standard_normal(dtype=np.float32, out=arrays[name])
+        arrays[name] *= _STARTING_SPREAD
+    arrays["references"] /= settings.overlap
+    return arrays
+
+
+def make_optimiser(
+    settings: ViconParameters,
+    equations: type[Equations],
+    make_stream: Callable[[], RetinalStream],
+    arrays: Arrays,
+    horizon: int,
+    threads: int,
+) -> Optimiser:
+    """The one that the settings ask for, compiled unless the equations are a variant's."""
+    if equations is not Equations:
+        return PlainOptimiser(equations(settings), make_stream(), arrays, horizon)
+    if settings.optimiser == "fast":
+        return FastOptimiser(settings, make_stream, arrays, horizon, threads)
+    return PaperOptimiser(settings, make_stream(), arrays)
+
+
+class _Compiled:
+    def __init__(self, settings: ViconParameters, arrays: Arrays) -> None:
+        self._settings = settings
+        self._neurons = pack(arrays)
+        self._kept = {name: array for name, array in arrays.items() if name not in LEARNT}
+
+    def responder(self) -> Responder:
+        return CompiledResponder(self._settings, self._neurons)
+
+    def arrays(self) -> State:
+        return unpack(self._neurons, self._settings.sheet) | self._kept
 
 
 def _explained(settings: ViconParameters, weighted_errors: np.ndarray) -> np.ndarray:
@@ -35,14 +94,12 @@ def _explained(settings: ViconParameters, weighted_errors: np.ndarray) -> np.nda
     return weighted_errors / -(math.prod(settings.fields_shape) * settings.reach / settings.events)
 
 
-class PaperOptimiser:
+class PaperOptimiser(_Compiled):
     """`Equations.update`, compiled."""
 
     def __init__(self, settings: ViconParameters, stream: RetinalStream, arrays: Arrays) -> None:
-        self._settings = settings
+        super().__init__(settings, arrays)
         self._stream = stream
-        self._gains = arrays["gains"]
-        self._neurons = pack(arrays)
         self._lattice = make_lattice(settings)
         self._sheets = paper_kernels.Sheets(*blank_sheets(settings, 5))
         self._inputs = input_buffers(settings, 2 if settings.events == 1 else 4)
@@ -58,11 +115,8 @@ class PaperOptimiser:
             event_kernels.train(*given, self._settings.others_per_neuron)
         return _explained(self._settings, errors)
 
-    def arrays(self) -> State:
-        return unpack(self._neurons, self._settings.sheet) | {"gains": self._gains}
 
-
-class FastOptimiser:
+class FastOptimiser(_Compiled):
     """`Equations.update_fast`, compiled.
 
     Threads share out whole inputs or whole rows, so their number cannot change the result.
@@ -80,10 +134,8 @@ class FastOptimiser:
         work = math.prod(settings.sheet) * (pixels + 30)
         self._threads = max(1, min(threads, BATCH, work // _WORK_WORTH_A_THREAD))
         many = settings.events > 1
-        self._settings = settings
+        super().__init__(settings, arrays)
         self._horizon = horizon
-        self._gains = arrays["gains"]
-        self._neurons = pack(arrays)
         self._mean_squares = pack_sheet(arrays["mean_squares"])
         self._streams = [make_stream() for _ in range(self._threads)]
         self._lattices = [
@@ -168,9 +220,7 @@ class FastOptimiser:
             fast_kernels.smooth_slopes(self._smoothings[thread], batch, four.start, four.stop)
 
     def arrays(self) -> State:
-        sheet = self._settings.sheet
-        mean_squares = unpack_sheet(self._mean_squares, sheet)
-        return unpack(self._neurons, sheet) | {"gains": self._gains, "mean_squares": mean_squares}
+        return super().arrays() | {"mean_squares": unpack_sheet(self._mean_squares, self._settings.sheet)}
 
 
 class PlainOptimiser:
@@ -196,6 +246,9 @@ class PlainOptimiser:
         if settings.optimiser == "fast":
             return equations.update_fast(self._state, batch, fast_rates(settings, number, self._horizon))
         return equations.update(self._state, batch[0]) if batch else 0.0
+
+    def responder(self) -> Responder:
+        return PlainResponder(self._equations, self._state)
 
     def arrays(self) -> State:
         return {name: array.copy() for name, array in self._state.items()}

@@ -6,20 +6,29 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from ...errors import ViconError
-from ...parameters import Pair, Size, as_text, parameter
+from ...parameters import AutoSize, Pair, Size, as_text, parameter
 from ..retinal import WIDEST, RetinalSettings
 
 BATCH = 16
 """The inputs in one update of the fast optimiser."""
+AUTO_SIZES = (3, 5, 7, 9, 13, 17, 23, 31)
+"""The sizes that `auto` tries."""
 
 
 class ViconParameters(RetinalSettings):
     """What VICON's equations and kernels need to know."""
 
-    neighbourhood: Size = parameter(
+    field: AutoSize = parameter(
+        (17,),
+        "Receptive field",
+        "The patch of the retina that each neuron sees. Type auto to have it chosen by trial.",
+        group="Network",
+        unit="pixels",
+    )
+    neighbourhood: AutoSize = parameter(
         (9,),
         "Neighbourhood",
-        "The neurons that compete with each other. It sets the width of stripes and columns. Odd.",
+        "The neurons that compete with each other. It sets the width of stripes and columns. Odd, or auto.",
         group="Network",
         unit="neurons",
     )
@@ -65,6 +74,32 @@ class ViconParameters(RetinalSettings):
         low=1,
         high=10_000,
     )
+    layers: int = parameter(
+        1, "Layers", "With 2, an upper layer reads the lower one's posterior.", group="Network", low=1, high=2
+    )
+    upper_field: Size = parameter(
+        (9,),
+        "Upper field",
+        "The patch of the lower layer that each upper neuron sees. The upper sheet shrinks to fit.",
+        group="Network",
+        unit="neurons",
+    )
+    upper_neighbourhood: Size = parameter(
+        (9,),
+        "Upper neighbourhood",
+        "The upper neurons that compete with each other. Odd.",
+        group="Network",
+        unit="neurons",
+    )
+    drift: int = parameter(
+        0,
+        "Drift",
+        "The upper layer learns from the lower one's mean firing as the gaze moves this far.",
+        group="Network",
+        unit="pixels",
+        low=0,
+        high=24,
+    )
     optimiser: Literal["paper", "fast"] = parameter(
         "paper",
         "Optimiser",
@@ -95,15 +130,53 @@ class ViconParameters(RetinalSettings):
 
     @model_validator(mode="after")
     def _check_windows(self) -> Self:
-        for key in ("neighbourhood", "leakage"):
+        for key in ("neighbourhood", "leakage", "upper_neighbourhood"):
             size = getattr(self, key)
-            if max(size) > WIDEST:
+            if max(self.pair(size)) > WIDEST:
                 raise ViconError(f"{key} can be at most {WIDEST} a side, not {as_text(size)}.")
             if any(side % 2 == 0 for side in size):
                 raise ViconError(f"{key} must be odd, so that it has a centre, not {as_text(size)}.")
         if max(map(min, self.sheet, self.pair(self.neighbourhood))) < 3:
             raise ViconError("neighbourhood must cover 3 or more neurons along one side, or none compete.")
         return self
+
+    @model_validator(mode="after")
+    def _check_upper(self) -> Self:
+        if self.layers == 1:
+            return self
+        sheet = self.upper.sheet
+        if min(sheet) < 1 or max(sheet) < 3:
+            raise ViconError(
+                f"upper_field {as_text(self.upper_field)} leaves no room for an upper layer on a network of "
+                f"{as_text(self.sheet)}. Make it smaller, or the network larger."
+            )
+        if max(map(min, sheet, self.pair(self.upper_neighbourhood))) < 3:
+            raise ViconError("upper_neighbourhood must cover 3 or more neurons along one side.")
+        return self
+
+    def pair(self, size: tuple[int, ...]) -> Pair:
+        """Until it is chosen, an `auto` size counts as the largest that it could be."""
+        return super().pair(size or AUTO_SIZES[-1:])
+
+    @property
+    def upper(self) -> Self:
+        """The upper layer as a network of its own, whose retina is the lower sheet. That has no torus."""
+        field = self.pair(self.upper_field)
+        own = {
+            "network": tuple(side - length + 1 for side, length in zip(self.sheet, field, strict=True)),
+            "field": field,
+            "neighbourhood": self.pair(self.upper_neighbourhood),
+            "leakage": self.pair(self.leakage),
+            "edges": "symmetric" if self.wraps else self.edges,
+            "layers": 1,
+        }
+        return self.model_copy(update=own)
+
+    @property
+    def wander(self) -> Pair:
+        if self.layers == 1 or not self.drift:
+            return 0, 0
+        return 0 if self.is_line else self.drift, self.drift + self.sources - 1
 
     @property
     def margin(self) -> Pair:
@@ -135,10 +208,11 @@ class ViconParameters(RetinalSettings):
 
     @property
     def inputs_per_update(self) -> int:
-        return BATCH if self.optimiser == "fast" else 1
+        return BATCH if self.optimiser == "fast" or self.layers > 1 else 1
 
     def idle(self, image_count: int) -> set[str]:
         idle = {"rate", "horizon"} if self.optimiser == "paper" else {"step"}
         idle |= set() if self.wraps and image_count else {"join_retina"}
         idle |= {"leakage_sigma"} if max(self.leakage) == 1 else set()
+        idle |= {"upper_field", "upper_neighbourhood", "drift"} if self.layers == 1 else set()
         return idle | super().idle(image_count)

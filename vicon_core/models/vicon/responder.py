@@ -92,6 +92,9 @@ class CompiledResponder:
         return self._inputs - self._painted
 
 
+Responder = PlainResponder | CompiledResponder
+
+
 def _in_fours(stack: np.ndarray, buffers: np.ndarray) -> Iterator[int]:
     """Copy the stack into the kernels' buffers, four at a time, and say how many there are."""
     _, rows, columns = stack.shape

@@ -131,6 +131,7 @@ def activity_panel(scene: Scene, activity: Activity, shown: np.ndarray | None = 
     largest = float(np.nanmax(abs(activity.values))) or 1.0
     limits, colours = ((-largest, largest), "eyes") if activity.signed else ((0, largest), "heat")
     image = Image(activity.values if shown is None else shown, limits, colours, activity.symbol)
+    scene = scene.showing(activity.sheet) if activity.sheet else scene
     return parts.sheet_panel(scene, activity.title, image, labelled=False)
 
 
@@ -143,7 +144,7 @@ def encode(scene: Scene) -> Plot:
     reconstruction = sheet.get(Reconstruction)
     own_contrast = reconstruction is not None and not reconstruction.to_scale
     panels["input"] = input_panel(scene, "Input", x, key="x" * own_contrast)
-    panels |= {step.key: activity_panel(scene, step) for step in steps if options.every_stage}
+    panels |= {step.key: activity_panel(scene, step) for step in steps if options.every_stage or step.sheet}
     used, caption = output.values, ""
     if reconstruction and reconstruction.strongest:
         neurons = int(np.isfinite(used).sum())

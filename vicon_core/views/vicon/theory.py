@@ -4,6 +4,7 @@ import numpy as np
 
 from ...analysis.ocularity import eye_names, left_minus_others, without_eye_means
 from ...models.capabilities import EyeShares, Fields
+from ...models.derive import on_grid
 from ...models.vicon.network import Network
 from ...plots.plot import Curve, Panel, Plot, Points
 from ..scene import Scene, offers, view
@@ -27,7 +28,7 @@ def reference_space(scene: Scene) -> Plot:
     first = max(0, min(column - _MOST_NEURONS // 2, scene.sheet.shape[1] - _MOST_NEURONS))
     chosen = np.s_[first : first + _MOST_NEURONS]
     share = scene.sheet[EyeShares].values[:, row, chosen]
-    references = scene.sheet[Network].arrays["references"][row, chosen]
+    references = on_grid(fields.values[:, 0], scene.sheet.shape)[row, chosen]
     other = _leading_other_dimension(references, fields.eyes) / fields.gain / fields.eyes
     difference, names = left_minus_others(share), eye_names(fields.eyes)
     wide, high = max(0.1, 1.1 * float(abs(difference).max())), max(0.02, 1.1 * float(abs(other).max()))
@@ -72,7 +73,9 @@ def impulse(scene: Scene) -> Plot:
         settings.sheet, settings.pair(settings.neighbourhood), settings.pair(settings.leakage), strict=True
     )
     rows, columns = (1 if side == 1 else 4 * window + 2 * leak + 1 for side, window, leak in spans)
-    equations = network.equations(settings.with_changes(network=(rows, columns), edges="periodic"))
+    equations = network.equations(
+        settings.model_copy(update={"network": (rows, columns), "edges": "periodic"})
+    )
     pulse = np.zeros((rows, columns))
     pulse[rows // 2, columns // 2] = 1
 
