@@ -38,7 +38,7 @@ from .workspace.history import History
 from .workspace.home import gather_strays
 from .workspace.notice import Notice, notes_notice
 from .workspace.selection import Selection
-from .workspace.session import Session
+from .workspace.session import Session, takes_images
 from .workspace.shelf import Shelf
 from .workspace.sweeper import Sweeper
 
@@ -188,17 +188,21 @@ class MainWindow(QMainWindow):
                     self.docks.reset),
             Command("inspect", "panel tools", "&Inspect a Neuron",
                     "Show the selected neuron. A click on any map selects one.",
-                    lambda: self.docks.reveal("Neuron"), icon="magnify"),
+                    lambda: self.docks.reveal("Neuron"), icon="magnify", enabled=self._can_inspect),
+            Command("deselect", "panel tools", "&Deselect", "Unmark the neuron, and close the inspector.",
+                    self._close_inspector, "Esc"),
             Command("stages", "panel tools", "Edit S&tages",
                     "Edit the changes that take place during the run.",
-                    lambda: self.docks.reveal("Stages"), icon="table-edit"),
+                    lambda: self.docks.reveal("Stages"), icon="table-edit",
+                    enabled=self._has_live_parameters),
             Command("measures", "panel tools", "&Measures", "Show the numbers that sum up the run.",
                     lambda: self.docks.reveal("Measures"), "Ctrl+Shift+M", "ruler"),
             Command("sweep", "tools", "&Sweep…", "Run this experiment over values, images or presets.",
                     self.show_sweep, icon="view-grid-outline"),
             Command("sweep_folder", "tools", "Sweep a &Folder of Images…",
                     "Grow a map from each image in a folder, and lay them out side by side.",
-                    lambda: self.show_sweep().sweep_folder(), icon="folder-image"),
+                    lambda: self.show_sweep().sweep_folder(), icon="folder-image",
+                    enabled=lambda: takes_images(self.session.experiment)),
             Command("tutorial", "help", "&Tutorial", "Five short experiments.",
                     lambda: Tutorial(self).show(), "F1", "school-outline"),
             Command("about", "help", "&About", "The version, and what to cite.", lambda: show_about(self)),
@@ -207,6 +211,16 @@ class MainWindow(QMainWindow):
     def _toggle_more_tools(self) -> None:
         self.docks.choose_more_tools(not more_tools_chosen())
         self.menus.show_more_tools(more_tools_chosen())
+
+    def _can_inspect(self) -> bool:
+        return any(pane.view for pane in self.inspector.panes)
+
+    def _has_live_parameters(self) -> bool:
+        return any(each.live for each in self.session.experiment.model.parameters().values())
+
+    def _close_inspector(self) -> None:
+        self.docks["Neuron"].close()
+        self.session.look(selection=None)
 
     def _deselect(self, shown: bool) -> None:
         if not shown and self.docks["Neuron"].isHidden():
@@ -224,7 +238,7 @@ class MainWindow(QMainWindow):
         """Show the view on the whole screen."""
         commands = [*run_commands(self.session), *history_commands(self.history)]
         actions = [self.menus.actions[command.name] for command in commands]
-        Presentation(self, self.session, self.tabs, actions).showFullScreen()
+        Presentation(self, self.session, self.tabs, self.timeline, actions).showFullScreen()
 
     def show_sweep(self) -> SweepDialog:
         """Bring up the sweep dialog."""

@@ -22,5 +22,6 @@ def run_commands(session: Session) -> list[Command]:
         Command("seed", "run", "&New Seed", "Start again, with the next seed.",
                 session.new_seed, "Ctrl+N", "dice-5-outline", enabled=learns),
         Command("preset", "run", "Restore &Preset",
-                "Start again, with the preset's own parameters and images.", session.restore_preset),
+                "Start again, with the preset's own parameters and images.", session.restore_preset,
+                enabled=lambda: session.experiment.began_as),
     ]  # fmt: skip

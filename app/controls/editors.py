@@ -13,8 +13,8 @@ from .layout import box
 from .widgets import describe
 
 _SLIDER_STEPS = 200
-_WINDOW_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_E, Qt.Key.Key_K)
-_HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+_Keys = QKeySequence.StandardKey
+_FIELD_KEYS = (_Keys.Copy, _Keys.Paste, _Keys.Delete)
 _SCALES = ("auto", "0.5", "1", "2", "4")
 
 
@@ -42,10 +42,11 @@ class Editor(QWidget):
         if event.type() == QEvent.Type.Wheel:
             event.ignore()
             return True
-        # Once a value is entered, its field lets these keys go to the window's commands again.
-        at_rest = isinstance(watched, QLineEdit) and not watched.isModified()
+        line = watched.lineEdit() if isinstance(watched, QComboBox) else watched
+        at_rest = isinstance(line, QLineEdit) and not line.isModified()
         if at_rest and isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            return event.key() in _WINDOW_KEYS or any(map(event.matches, _HISTORY_KEYS))
+            # Once a value is entered, its field lets keys go to the window's commands again.
+            return not any(map(event.matches, _FIELD_KEYS))
         return False
 
 
@@ -78,6 +79,8 @@ class Choice(Editor):
         self.menu.setCurrentText(self._shown)
 
     def _commit(self) -> None:
+        if line := self.menu.lineEdit():
+            line.setModified(False)
         if self.menu.currentText() != self._shown:
             self._shown = self.menu.currentText()
             self.edited.emit(self._shown)

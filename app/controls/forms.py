@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QToolButton, QWidget
 
 from vicon_core.errors import ViconError
 from vicon_core.parameters import Parameter, as_text
@@ -22,18 +23,16 @@ _GROUP_ORDER = ("", "Network", "Training", "Eyes", "Planes", "Images")
 class Row:
     """A parameter's label and editor, the reason for a refusal, and a button to restore it."""
 
-    def __init__(self, parameter: Parameter, apply: Apply, parent: QWidget, for_run: bool) -> None:
+    def __init__(
+        self, parameter: Parameter, apply: Apply, parent: QWidget, for_run: bool, marked: bool
+    ) -> None:
         help = f"{parameter.help} In {parameter.unit}." if parameter.unit else parameter.help
         if for_run:
             help += " It acts mid-run." if parameter.live else " Changing it restarts the run."
         self.parameter, self._apply, self._usual = parameter, apply, None
         self.editor = make_editor(parameter, help, continuous=not for_run)
         suffix = (
-            f" ({parameter.unit})"
-            if parameter.unit and not for_run
-            else " •"
-            if for_run and parameter.live
-            else ""
+            f" ({parameter.unit})" if parameter.unit and not for_run else " •" * (marked and parameter.live)
         )
         self.label = QLabel(parameter.label + suffix)
         self.label.setToolTip(tooltip(help))
@@ -79,7 +78,7 @@ class Form(QWidget):
     ) -> None:
         super().__init__()
         ordered = sorted(parameters, key=lambda p: (*_GROUP_ORDER, p.group).index(p.group))
-        self.rows = {parameter.key: Row(parameter, apply, self, for_run) for parameter in ordered}
+        self.rows = {parameter.key: Row(parameter, apply, self, for_run, headings) for parameter in ordered}
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setVerticalSpacing(3)
@@ -113,29 +112,47 @@ class Form(QWidget):
 
 
 class OptionBar(Form):
-    """The same rows, packed across the top of a view."""
+    """The same rows, packed across in as many lines as the width calls for."""
 
-    _ACROSS = 3
+    _GAP = 8
 
     def _arrange(self, headings: bool) -> None:
-        self._packed: list[Row] = []
-        self.grid.setHorizontalSpacing(8)
+        self._shown: list[Row] = []
+        self._packed: tuple[list[Row], int] = [], 0
+        self.grid.setHorizontalSpacing(self._GAP)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        for row in self.rows.values():
+            row.editor.setMaximumWidth(24 * self.fontMetrics().averageCharWidth())
 
     def show_values(
         self, values: Mapping[str, Any], idle: Collection[str] = (), usual: Mapping[str, Any] | None = None
     ) -> None:
-        super().show_values(values, idle, usual)
-        shown = [row for key, row in self.rows.items() if key not in idle]
-        if shown == self._packed:
+        """As for a form, but the rows close up, and none is marked as unusual."""
+        super().show_values(values, idle)
+        self._shown = [row for key, row in self.rows.items() if key not in idle]
+        self._pack()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._pack()
+
+    def _fits(self, across: int) -> bool:
+        needed = 0
+        for column in (self._shown[place::across] for place in range(across)):
+            needed += max(row.label.sizeHint().width() for row in column) + 2 * self._GAP
+            needed += max(min(row.editor.sizeHint().width(), row.editor.maximumWidth()) for row in column)
+        return needed <= self.contentsRect().width()
+
+    def _pack(self) -> None:
+        shown = self._shown
+        across = next(filter(self._fits, range(len(shown), 1, -1)), 1)
+        if (shown, across) == self._packed:
             return
-        self._packed = shown
+        self._packed = shown, across
         while self.grid.count():
             self.grid.takeAt(0)
-        across = len(shown) if len(shown) == self._ACROSS + 1 else self._ACROSS
         for number, row in enumerate(shown):
             line, place = divmod(number, across)
-            row.editor.setMaximumWidth(24 * self.fontMetrics().averageCharWidth())
             self.grid.addWidget(row.label, line, 2 * place, Qt.AlignmentFlag.AlignRight)
             self.grid.addWidget(row.editor, line, 2 * place + 1)
             self.grid.addWidget(row.problem, len(shown) + number, 0, 1, -1)
-        self.grid.setColumnStretch(2 * (self._ACROSS + 1), 1)
+        self.grid.setColumnStretch(2 * len(self.rows), 1)

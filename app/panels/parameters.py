@@ -31,7 +31,7 @@ def named_in(text: str) -> Choose:
 class RunForm(QWidget):
     """A form of some of the current model's parameters, rebuilt when those change.
 
-    With `runs_on`, a mid-run change to a finished run trains it further, so that its effect shows.
+    With `runs_on`, a mid-run change near the end of the run trains it further, so that its effect shows.
     """
 
     def __init__(
@@ -64,7 +64,9 @@ class RunForm(QWidget):
     def _set(self, key: str, value: Any) -> None:
         session = self._session
         session.set_parameter(key, value)
-        if self._runs_on and not session.preparing and session.count >= session.experiment.updates:
+        left = session.experiment.updates - session.count
+        about_to_stop = left <= 0 or (session.playing and left < session.experiment.fixed_horizon / 2)
+        if self._runs_on and about_to_stop and not session.preparing:
             session.train_further()
             session.status.emit("Changed from this point on, and training further.")
 

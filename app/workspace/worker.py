@@ -11,6 +11,7 @@ from vicon_core.run import Run
 from vicon_core.simulation import Simulation
 from vicon_core.views import Scene
 
+from .pacing import Pacer
 from .threads import Job, Mailbox, start_thread
 
 _FRAME_SECONDS = 1 / 50
@@ -51,8 +52,8 @@ class Worker:
         self._seek_to: int | None = None
         self.clock: Callable[[], float] = time.perf_counter
         """What a run's pace is measured by."""
-        self._run_seconds: float | None = None
-        self._paced_from, self._next_frame = (0.0, 0), 0.0
+        self._pacer = Pacer(lambda: self.clock())
+        self._next_frame = 0.0
         self._thread = start_thread("worker", self._serve)
 
     def open(
@@ -83,6 +84,7 @@ class Worker:
             self._simulation = simulation
             self._serial = serial
             self._earlier_seconds = seconds
+            self._pacer.forget()
             self._set_motion(playing=play and moment is None, seek_to=moment)
             self._publish(simulation)
 
@@ -119,11 +121,11 @@ class Worker:
         self._with_simulation(alter)
 
     def set_pace(self, run_seconds: float | None) -> None:
-        """How long a whole run should take to play; None for as fast as possible."""
+        """About how long a run should take to play; None for as fast as possible."""
 
         def set_pace() -> None:
-            self._run_seconds = run_seconds
-            self._paced_from = self.clock(), self._simulation.count if self._simulation else 0
+            self._pacer.run_seconds = run_seconds
+            self._pacer.resume(self._simulation.count if self._simulation else 0)
 
         self._commands.put(set_pace)
 
@@ -159,7 +161,7 @@ class Worker:
         self, playing: bool = False, train_to: int | None = None, seek_to: int | None = None
     ) -> None:
         self._playing, self._train_to, self._seek_to = playing, train_to, seek_to
-        self._paced_from = self.clock(), self._simulation.count if self._simulation else 0
+        self._pacer.resume(self._simulation.count if self._simulation else 0)
         self._next_frame = 0.0
 
     def _work(self, simulation: Simulation) -> float | None:
@@ -187,12 +189,7 @@ class Worker:
         return None if resting else wait
 
     def _goal(self, simulation: Simulation) -> int:
-        if not self._playing:
-            return self._train_to or 0
-        updates, (began, count) = simulation.experiment.updates, self._paced_from
-        if self._run_seconds is None:
-            return updates
-        return min(updates, count + int((self.clock() - began) * updates / self._run_seconds))
+        return self._pacer.goal(simulation) if self._playing else self._train_to or 0
 
     def _publish(self, simulation: Simulation) -> None:
         began = time.perf_counter()

@@ -21,7 +21,6 @@ def test_a_click_selects_a_neuron_in_every_view_and_hover_gives_its_value(app):
         app.window.status.reading.text()
         == f"row 3, column 10: orientation {values(app.canvas, 'orientation')[3, 10]:.4g}"
     )
-    app.qtbot.keyClick(app.canvas, Qt.Key.Key_Escape)
     app.show("fields")
     assert app.canvas.plot.panels["fields"].marked_point() == (10, 3)
     app.qtbot.keyClick(app.canvas, Qt.Key.Key_Down)
@@ -131,7 +130,8 @@ def test_presentation_has_large_type_and_the_runs_shortcuts(app):
     app.qtbot.keyClick(screen, Qt.Key.Key_Space)
     app.qtbot.keyClick(screen, Qt.Key.Key_PageDown)
     app.settle()
-    assert (screen.count.text(), list(screen.pane.canvas.panels)) == ("1,200 inputs", ["ocularity"])
+    assert screen.timeline.count.text() == "1,200 of 1,200 inputs"
+    assert screen.pane.view is app.window.tabs.pane.view is not app.session.scene.views["stripes"]
 
 
 def test_motion_is_animated(app):

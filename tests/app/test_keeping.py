@@ -64,10 +64,12 @@ def test_a_run_that_is_killed_in_training_goes_on_to_the_same_result(open_window
     first.pass_time(5)
     first.session.keeper.tick()
     first.wait(lambda: not first.workspace.unsaved)
-    assert load_project(first.workspace.folder).record(first.session.run_id).count == 300
+    reached = first.session.count
+    assert 0 < reached < 600
+    assert load_project(first.workspace.folder).record(first.session.run_id).count == reached
     kill(first)
     second = open_window()
-    assert second.session.count >= 300
+    assert second.session.count >= reached
     second.settle()
     assert_same_run(second.session.scene.run, Simulation(SMALL["sheet"]).train().run)
 

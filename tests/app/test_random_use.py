@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QDialog
 
 from tests.support import SMALL
+from vicon_app.panels.transport import DEFAULT_PACE
 from vicon_core import Simulation
 
 COMMANDS = [
@@ -86,6 +87,9 @@ def use_at_random(app, folder, seed, count):
         choose_image: 4,
         open_and_close: 1,
     }
+    app.settle()  # Undo can return to the opening run, so that must not depend on timing either.
+    window.timeline.pace.setCurrentText(DEFAULT_PACE)
+    window.notices.hide()  # A second window has a greeting, which would move the clicks.
     app.stop_the_clock()
     app.session.start(SMALL["sheet"])
     app.catch_up()

@@ -14,6 +14,7 @@ from vicon_core.sweep import IMAGE, PRESET
 
 from ...controls.layout import box
 from ...controls.widgets import button, describe
+from ...workspace.session import takes_images
 from .. import ask
 
 
@@ -59,7 +60,8 @@ class Axis(QWidget):
             key=lambda parameter: (parameter.group != "Network", not parameter.live),
         )
         labels = {"": "nothing else"} if self._optional else {}
-        labels |= {IMAGE: "Image", PRESET: "Preset"} | {parameter.key: parameter.label for parameter in known}
+        labels |= {IMAGE: "Image"} if takes_images(experiment) else {}
+        labels |= {PRESET: "Preset"} | {parameter.key: parameter.label for parameter in known}
         if list(labels) == [self.key.itemData(number) for number in range(self.key.count())]:
             return
         chosen = self.key.currentData()

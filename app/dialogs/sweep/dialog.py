@@ -8,7 +8,7 @@ from vicon_core.sweep import IMAGE, MOST_TRIALS, equation_4
 from ...controls.layout import box
 from ...controls.widgets import button, describe, plain_label, problem_label
 from ...workspace.selection import Selection
-from ...workspace.session import Session
+from ...workspace.session import Session, takes_images
 from ...workspace.sweeper import Sweeper
 from .. import ask
 from .axis import Axis
@@ -86,6 +86,7 @@ class SweepDialog(QDialog):
             self.base.setText(
                 f"A new sweep starts from “{experiment.title}”, as it is set in the main window."
             )
+            self.textures.setVisible(takes_images(experiment))
             for axis in self.axes:
                 axis.offer(experiment)
 
