@@ -23,6 +23,7 @@ from .dialogs import ask
 from .dialogs.gallery import Gallery
 from .dialogs.help import Tutorial, show_about
 from .dialogs.presentation import Presentation
+from .dialogs.scorecard import ScorecardDialog
 from .dialogs.sweep.dialog import SweepDialog
 from .docks import Docks, more_tools_chosen
 from .panels.measures import ComparisonPanel, MeasurePanel
@@ -68,6 +69,7 @@ class MainWindow(QMainWindow):
             session, self.history, self.selection, self.sweeper, self.tabs, self.timeline
         )
         self.sweep: SweepDialog | None = None
+        self.scorecard: ScorecardDialog | None = None
         self._interrupted = False
         self._closed = False
         column = box(self.notices, self.tabs, self.comparison, self.timeline, grow=self.tabs)
@@ -203,6 +205,9 @@ class MainWindow(QMainWindow):
                     "Grow a map from each image in a folder, and lay them out side by side.",
                     lambda: self.show_sweep().sweep_folder(), icon="folder-image",
                     enabled=lambda: takes_images(self.session.experiment)),
+            Command("scorecard", "tools", "Sco&recard…",
+                    "Grow every model's maps, and set them beside the animals'.",
+                    self.show_scorecard, icon="clipboard-check-outline"),
             Command("tutorial", "help", "&Tutorial", "Five short experiments.",
                     lambda: Tutorial(self).show(), "F1", "school-outline"),
             Command("about", "help", "&About", "The version, and what to cite.", lambda: show_about(self)),
@@ -246,6 +251,12 @@ class MainWindow(QMainWindow):
         self.sweep.show()
         self.sweep.raise_()
         return self.sweep
+
+    def show_scorecard(self) -> None:
+        """Bring up the scorecard, which then fills itself in."""
+        self.scorecard = self.scorecard or ScorecardDialog(self, self.session)
+        self.scorecard.show()
+        self.scorecard.raise_()
 
     def _show_title(self) -> None:
         session = self.session
@@ -304,6 +315,6 @@ class MainWindow(QMainWindow):
                 return
         self._closed = True
         self.hide()
-        if self.sweep:
-            self.sweep.hide()
+        for dialog in filter(None, (self.sweep, self.scorecard)):
+            dialog.hide()
         self.session.close()
