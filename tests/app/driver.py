@@ -17,6 +17,7 @@ PATIENCE_SECONDS = 90
 class Driver:
     def __init__(self, qtbot, monkeypatch):
         self.qtbot, self.paths, self.answers, self.questions, self.notices = qtbot, [], [], [], []
+        self._monkeypatch = monkeypatch
         monkeypatch.setattr(ask, "_choose", lambda *_: [self.paths.pop(0)] if self.paths else [])
         monkeypatch.setattr(ask, "question", self._answer)
         self.window = MainWindow()
@@ -50,12 +51,14 @@ class Driver:
     def stop_the_clock(self):
         """From now on a paced run moves only by `pass_time`, so that what happens depends on no timing."""
         self._now = 0.0
+        self._monkeypatch.setattr("vicon_app.workspace.worker._FRAME_SECONDS", 60)
         self.session.worker.clock = lambda: self._now
         self.session.worker.play(False)
 
     def pass_time(self, seconds):
         self._now += seconds
-        self.catch_up()
+        if seconds and self.session.playing:
+            self.catch_up()
 
     def catch_up(self):
         """Wait until the worker has done all that the clock allows, and the window has heard of it."""
@@ -66,7 +69,8 @@ class Driver:
             if worker._seek_to is not None or simulation.count < worker._goal(simulation):
                 worker._commands.put(check)
             else:
-                worker._publish(simulation)
+                if worker._playing:  # At rest, it has published its last frame itself.
+                    worker._publish(simulation)
                 self.session.mailbox.post(heard.append, True)
 
         self.wait(lambda: not self.session.jobs.running)

@@ -68,6 +68,7 @@ def test_a_run_that_is_killed_in_training_goes_on_to_the_same_result(open_window
     assert 0 < reached < 600
     assert load_project(first.workspace.folder).record(first.session.run_id).count == reached
     kill(first)
+    monkeypatch.setattr("vicon_app.workspace.worker._FRAME_SECONDS", 0.02)
     second = open_window()
     assert second.session.count >= reached
     second.settle()

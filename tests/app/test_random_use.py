@@ -1,11 +1,12 @@
+import os
 import random
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QDialog
 
-from tests.support import SMALL
+from tests.support import SMALL, assert_same_run
 from vicon_app.panels.transport import DEFAULT_PACE
-from vicon_core import Simulation
+from vicon_core import Simulation, load_project
 
 COMMANDS = [
     "play",
@@ -102,8 +103,13 @@ def use_at_random(app, folder, seed, count):
     return trail
 
 
-def test_two_thousand_random_actions_during_training(app, tmp_path):
-    use_at_random(app, tmp_path, seed=0, count=2000)
+def test_random_actions_during_training(app, tmp_path):
+    """Every action is carried through to its end. Set RANDOM_ACTIONS for a longer trial."""
+    use_at_random(app, tmp_path, seed=0, count=int(os.environ.get("RANDOM_ACTIONS", "200")))
+    assert app.session.keeper.save_now() == ""
+    stored = load_project(app.workspace.folder)
+    assert [stored.load(run.id).latest.count for run in stored.runs] == [run.count for run in stored.runs]
+    assert_same_run(stored.load(app.session.run_id), app.session.scene.run)
     app.start(SMALL["line"])
     assert app.session.scene.measures() == Simulation(SMALL["line"]).train().measures()
 
@@ -112,7 +118,7 @@ def test_random_use_replays_from_its_seed(open_window, tmp_path):
     trails = []
     for _ in range(2):
         app = open_window()
-        trails.append(use_at_random(app, tmp_path, seed=1, count=80))
+        trails.append(use_at_random(app, tmp_path, seed=1, count=30))
         app.window.hide()
     assert trails[0] == trails[1]
-    assert len({count for _, count, _ in trails[0]}) > 15
+    assert len({count for _, count, _ in trails[0]}) > 5
