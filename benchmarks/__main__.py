@@ -4,7 +4,17 @@ import os
 import subprocess
 import sys
 
-NAMES = ("results", "vicon", "patch_models", "measures", "feature_maps", "commands", "window", "workspace")
+NAMES = (
+    "results",
+    "extensions",
+    "vicon",
+    "patch_models",
+    "measures",
+    "feature_maps",
+    "commands",
+    "window",
+    "workspace",
+)
 # The baselines keep every core, and glibc keeps NumPy's temporary arrays, which makes it faster.
 FOR_BASELINES = {"MALLOC_MMAP_THRESHOLD_": "30000000", "MALLOC_TRIM_THRESHOLD_": "1000000000"}
 

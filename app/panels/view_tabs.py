@@ -70,8 +70,9 @@ class ViewTabs(QWidget):
         if list(scene.views.values()) == self._offered:
             return
         self._offered = list(scene.views.values())
-        mains = [view for view in self._offered if view.place == "main"]
-        alike = mains == [view for view in self._views if view.place == "main"]
+        # Another sheet of the same run may have the same views with other options.
+        mains = [view.draw for view in self._offered if view.place == "main"]
+        alike = mains == [view.draw for view in self._views if view.place == "main"]
         self._fill(self.pane.view.key if alike and self.pane.view else "")
 
     def _toggle(self, key: str, shown: bool) -> None:

@@ -29,8 +29,10 @@ class Tiled(NamedTuple):
 
 
 def can_tile(sheet: Sheet) -> bool:
-    """Whether the sheet can encode and decode a whole picture."""
-    return all(kind in sheet for kind in (Sight, Responses, Reconstruction)) and bool(sheet[Sight].of_tiles)
+    """Whether the sheet can encode and decode a whole picture. One reared on featureless input cannot."""
+    if not all(kind in sheet for kind in (Sight, Responses, Reconstruction)):
+        return False
+    return bool(sheet[Sight].of_tiles) and not sheet[Sight].of_brightness
 
 
 def encode_whole(sheet: Sheet, picture: Picture, longest: int) -> Tiled:

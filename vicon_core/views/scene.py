@@ -198,7 +198,11 @@ class Scene:
         chosen = scene.views[key]
         refuse_unknown(options, [*chosen.options.model_fields] or ["(none)"], "option")
         state = replace(scene.state, options={**scene.state.options, **options})
-        return chosen.draw(replace(scene, state=state))
+        plot = chosen.draw(replace(scene, state=state))
+        name = scene.sheet_to_pick
+        if chosen.applies and name.lower() not in plot.caption.lower():
+            return replace(plot, caption=f"The {name} sheet. {plot.caption}".strip())
+        return plot
 
     def measures(self) -> dict[str, float]:
         """Numbers that sum up the training so far. One that would mean nothing is left out."""

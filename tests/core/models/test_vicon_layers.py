@@ -84,6 +84,16 @@ def test_a_click_on_either_layers_activity_selects_in_that_layer():
     assert panels["posterior"].pick(18, 10) == {"selection": (8, 15), "sheet": "upper"}
 
 
+@pytest.mark.parametrize("reading", ["traced", "references", "weights"])
+def test_every_reading_of_the_upper_layer_draws_and_names_its_sheet(reading):
+    upper = Scene.of(Simulation(STACK).train()).showing("upper")
+    captions = [
+        upper.plot(key, upper_vectors=reading).caption for key, v in upper.views.items() if v.readings
+    ]
+    assert len(captions) >= 2
+    assert all(caption.startswith("The upper sheet.") for caption in captions)
+
+
 def test_upper_stripes_need_no_normalising_and_have_their_own_width():
     experiment = Experiment.preset("two-layers-stripes", network="1x240", upper_neighbourhood=13, step=0.01)
     measures = Simulation(experiment.with_changes(updates=4000)).train().measures()

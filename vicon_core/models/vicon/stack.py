@@ -112,7 +112,7 @@ def _upper_sheet(lower: Sheet, above: Network) -> Sheet:
 
     def on_the_layer_below(key: str) -> Sheet:
         fields = Fields(
-            lambda: above.arrays[key].reshape(-1, 1, *field), key, key.capitalize(), oriented=False
+            lambda: above.arrays[key].reshape(-1, 1, *field), key, key.capitalize(), oriented=traced.oriented
         )
         return Sheet(UPPER, settings.sheet, fields)
 

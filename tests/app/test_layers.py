@@ -1,0 +1,11 @@
+from tests.support import SMALL
+
+
+def test_choosing_another_layer_keeps_the_view_and_clicks_select_in_that_layer(app):
+    app.start(SMALL["fast"].with_changes(layers=2, upper_field=3, updates=32))
+    app.show("fields")
+    app.select(app.window.tabs.sheets, "upper")
+    app.drawn()
+    assert app.window.tabs.pane.view.key == "fields"
+    app.click("fields", 9, 6)
+    assert (app.session.scene.sheet.name, app.session.scene.selection()) == ("upper", (6, 9))
