@@ -118,7 +118,7 @@ def test_random_use_replays_from_its_seed(open_window, tmp_path):
     trails = []
     for _ in range(2):
         app = open_window()
-        trails.append(use_at_random(app, tmp_path, seed=1, count=30))
+        trails.append(use_at_random(app, tmp_path, seed=1, count=50))
         app.window.hide()
     assert trails[0] == trails[1]
-    assert len({count for _, count, _ in trails[0]}) > 5
+    assert len({count for _, count, _ in trails[0]}) > 8
