@@ -1,10 +1,12 @@
+from PySide6.QtCore import Qt
+
 from tests.support import SMALL
 
 
-def test_choosing_another_layer_keeps_the_view_and_clicks_select_in_that_layer(app):
+def test_choosing_another_layer_keeps_the_view_and_clicks_select_in_that_layer(app, qtbot):
     app.start(SMALL["fast"].with_changes(layers=2, upper_field=3, updates=32))
     app.show("fields")
-    app.select(app.window.tabs.sheets, "upper")
+    qtbot.keyClick(app.window.tabs.sheets, Qt.Key.Key_Down)
     app.drawn()
     assert app.window.tabs.pane.view.key == "fields"
     app.click("fields", 9, 6)
