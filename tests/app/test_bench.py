@@ -26,6 +26,8 @@ def test_a_click_selects_a_neuron_in_every_view_and_hover_gives_its_value(app):
     app.qtbot.keyClick(app.canvas, Qt.Key.Key_Down)
     app.settle()
     inspector = app.window.inspector.panes[0]
+    app.set(inspector.options, "connections", True)
+    app.settle()
     assert inspector.isVisible()
     np.testing.assert_array_equal(
         values(inspector.canvas, "weights source 1"), app.session.scene.arrays["weights"][4, 10]
