@@ -17,7 +17,7 @@ from vicon_core.scoring import MOST_SEEDS, SLIDE, Scorecard
 
 from ..controls.forms import Form
 from ..controls.layout import box
-from ..controls.widgets import button, describe, plain_label
+from ..controls.widgets import button, describe, plain_label, problem_label
 from ..panels.measures import Table
 from ..workspace.scorer import Scorer
 from ..workspace.session import Session
@@ -30,6 +30,7 @@ from .open_map import open_measured_map
 
 _ROOMY = QSize(1400, 760)
 _COLUMN_CHARACTERS = 28
+_MOST_FAILURES_SHOWN = 3
 
 
 class ScorecardDialog(QDialog):
@@ -45,6 +46,8 @@ class ScorecardDialog(QDialog):
         self.preview = Preview(session.jobs)
         self.table = Table(session)
         describe(self.table, "Scores", "Each measure's mean over the maps, with its standard deviation.")
+        self.table.horizontalHeader().setResizeContentsPrecision(-1)
+        self.failures = problem_label()
         self.tabs = QTabWidget()
         self.tabs.addTab(self.preview, "Figure")
         self.tabs.addTab(self.table, "Table")
@@ -88,7 +91,8 @@ class ScorecardDialog(QDialog):
         close = button("Close", "Close this window. Any scoring goes on in the background.", self.reject)
         foot = box(self.progress, self.go, None, self.export_table, self.export_figure, close, across=True)
         foot.setStretchFactor(self.progress, 1)
-        self.setLayout(box(box(column, self.tabs, across=True, grow=self.tabs), foot, margin=10))
+        results = box(self.tabs, self.failures, grow=self.tabs)
+        self.setLayout(box(box(column, results, across=True), foot, margin=10))
         self.resize(_ROOMY.boundedTo(self.screen().availableSize() * 0.95))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -128,6 +132,8 @@ class ScorecardDialog(QDialog):
             self.preview.draw(scorer.card.plot, SLIDE)
             self.table.show_cells(scorer.card.readable_table())
             self.table.resizeColumnsToContents()
+            self.failures.setText("\n".join(scorer.card.failures[:_MOST_FAILURES_SHOWN]))
+        self.failures.setVisible(bool(self.failures.text()))
         self._show_progress()
 
     def _show_progress(self) -> None:

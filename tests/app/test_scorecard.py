@@ -43,3 +43,12 @@ def test_the_scorecard_fills_in_stops_takes_a_measured_map_and_exports(app, monk
         assert [row[0] for row in csv.reader(stream)][-3:] == ["ferret", "Band-pass noise", "quick"]
     with Image.open(tmp_path / "card.png") as figure:
         assert figure.size == (1920, 1080)
+
+
+def test_a_model_that_fails_is_named_under_the_figure(app, monkeypatch):
+    cramped = Experiment.preset("pinwheels", image_scale=0.1)
+    monkeypatch.setattr("vicon_app.workspace.scorer.usual_entrants", lambda: [Entrant("cramped", cramped)])
+    app.do("scorecard")
+    dialog = app.dialog(ScorecardDialog)
+    app.wait(dialog.failures.isVisible)
+    assert dialog.failures.text().startswith("cramped failed. brick is too small")

@@ -80,7 +80,7 @@ def test_animals_lead_and_a_measured_map_counts_once(card):
     assert list(table)[-3:] == ["ferret", "Band-pass noise", "=small"]
     assert table["ferret"]["maps"] == 1
     assert table["Published: ferret"]["pinwheel_density"] == 3.12
-    assert by_name(card.readable_table())["Published: ferret"]["pinwheel density"] == "3.12 ± 0.32"
+    assert by_name(card.readable_table())["Published: ferret"]["pinwheel_density"] == "3.12 ± 0.32"
     assert published("pinwheel_density") == pytest.approx((3.12, 0.29), abs=0.005)
 
 

@@ -111,6 +111,12 @@ class Scorecard:
         return sorted(found, key=lambda row: not row.first.from_animal)
 
     @property
+    def failures(self) -> list[str]:
+        """A sentence for each way in which an entrant's runs have failed."""
+        failed = ((row, score) for row in self.rows for score in row.scores.values() if score.failed)
+        return list(dict.fromkeys(f"{row.name} failed. {score.remark}" for row, score in failed))
+
+    @property
     def experiments(self) -> dict[str, Experiment]:
         """Each entrant's first experiment by its name, for a figure to carry."""
         names = numbered_if_alike([entrant.name for entrant in self._trials])
@@ -118,7 +124,7 @@ class Scorecard:
 
     def plot(self) -> Plot:
         """The figure, which suits a slide."""
-        return figure(self.rows, self.seeds)
+        return figure(self.rows)
 
     def table(self) -> list[list[Any]]:
         """A heading; the published values; then each row's means and standard deviations."""

@@ -38,7 +38,7 @@ _CHARTS = (
 _COLUMNS = 2 * len(_CHARTS)
 
 
-def figure(rows: Sequence[Row], seeds: int) -> Plot:
+def figure(rows: Sequence[Row]) -> Plot:
     """Rows that have no scores yet keep their places."""
     colours = _colours(rows)
     panels = _maps(rows)
@@ -46,7 +46,7 @@ def figure(rows: Sequence[Row], seeds: int) -> Plot:
         panels[chart.measure] = _chart(chart, rows, colours, named=chart is _CHARTS[0])
     caption = (
         f"Each map is cut to {PERIODS_SHOWN} periods a side, or shown whole if it is smaller. Hue is "
-        f"orientation; blue and orange are the eyes. Dots are single maps, {seeds} a model, and bars are "
+        "orientation; blue and orange are the eyes. Each dot is one map, and bars are "
         "their means. Published values are from Kaschube et al. (2010), with one standard deviation, and "
         "Ringach et al. (2002). Where noise matches the animals, a match is no evidence for a model."
     )

@@ -93,7 +93,7 @@ def readable(table: Sequence[Sequence[Any]]) -> list[list[str]]:
         digits = 1 if mean != "" and mean >= 10 else 2
         return " ± ".join(f"{number:.{digits}f}" for number in (mean, deviation) if number != "")
 
-    lines = [["name", "maps", *(key.replace("_", " ") for key in SCORED), "remarks"]]
+    lines = [["name", "maps", *SCORED, "remarks"]]
     for name, _, maps, *numbers, remarks in table[1:]:
         lines.append([name, str(maps), *map(cell, numbers[::2], numbers[1::2]), remarks])
     return lines
