@@ -50,16 +50,22 @@ def textures(folder: Path) -> None:
     bench = Bench()
     session, sweeper = bench.session, bench.window.sweeper
     experiment = Experiment.preset("orientation-map").with_images(images / "D1.gif")
-    bare = Simulation(experiment, threads=1).train().train_seconds * TEXTURES / cores()
+    simulation = Simulation(experiment, threads=1)
+    began = time.thread_time()
+    simulation.train()
+    bare = (time.thread_time() - began) * TEXTURES
     session.start(experiment)
     bench.until(lambda: not session.preparing and not session.playing and bench.is_written())
     bench.window.show_sweep()
     bench.spend(0.5)
+    began = time.process_time()
     sweeper.start_on_images([images])
     seconds, pause = bench.until(lambda: not sweeper.busy)
-    table("sweep", "time", "bare training on every core", "ratio", "longest pause")
-    label = f"{len(sweeper.shown.runs)} textures, `orientation-map`"
-    row(label, f"{seconds:.1f} s", f"{bare:.1f} s", f"{seconds / bare:.2f}", f"{1000 * pause:.0f} ms")
+    used = time.process_time() - began
+    table(f"sweep of {len(sweeper.shown.runs)} textures", "in the window", "bare training", "ratio")
+    for label, ours, least in (("time", seconds, bare / cores()), ("processor time", used, bare)):
+        row(label, f"{ours:.1f} s", f"{least:.1f} s", f"{ours / least:.2f}")
+    row("longest pause", f"{1000 * pause:.0f} ms", "", "")
     bench.window.close()
 
 
