@@ -27,6 +27,7 @@ bench: peers qt-libraries
 
 pictures: base qt-libraries
 	$(BIN)/python docs/regenerate.py
+	$(BIN)/python docs/gallery.py
 
 bundle: base qt-libraries
 	$(BIN)/python packaging/build.py

@@ -50,7 +50,9 @@ class Docks(dict[str, QDockWidget]):
                 window.tabifyDockWidget(self["Progress"], dock)
             dock.setVisible(title not in _ON_REQUEST)
         width = 51 * window.fontMetrics().averageCharWidth()
-        window.resizeDocks([self["Experiment"], self["Progress"]], [width, width], Qt.Orientation.Horizontal)
+        window.resizeDocks(
+            [self["Experiment"], self["Progress"]], [width * 6 // 5, width], Qt.Orientation.Horizontal
+        )
         window.resizeDocks([self["Runs"], self["Progress"]], [450, 550], Qt.Orientation.Vertical)
         self.choose_more_tools(more_tools_chosen())
 

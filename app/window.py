@@ -21,11 +21,12 @@ from .controls.theme import icon
 from .controls.widgets import tooltip
 from .dialogs import ask
 from .dialogs.gallery import Gallery
-from .dialogs.help import Tutorial, show_about
+from .dialogs.help import show_about
 from .dialogs.presentation import Presentation
 from .dialogs.scorecard import ScorecardDialog
 from .dialogs.sweep.dialog import SweepDialog
 from .docks import Docks, more_tools_chosen
+from .lessons.bench import Bench
 from .panels.measures import ComparisonPanel, MeasurePanel
 from .panels.messages import NoticeBar, StatusBar
 from .panels.runs.panel import RunsPanel
@@ -105,7 +106,8 @@ class MainWindow(QMainWindow):
         self.selection.comparison_begun.connect(self.tabs.show_shared_view)
         self.documents.project_opened.connect(lambda state, ids: self.restorer.show_project(state, ids))
         self.documents.project_opened.connect(lambda: self.docks.reveal("Runs"))
-        self.shelf.folder_added.connect(self._show_images)
+        self.shelf.folder_added.connect(lambda: self._turn_to(self.setup.images))
+        self.setup.lessons.command_wanted.connect(lambda name: self.menus.actions[name].trigger())
         self.setup.images.each_wanted.connect(self.sweeper.start_on_images)
         self.runs.sweep_chosen.connect(self.sweeper.open)
         self.runs.sweep_deleted.connect(self.sweeper.abandon)
@@ -131,7 +133,7 @@ class MainWindow(QMainWindow):
 
     def _make_docks(self) -> None:
         session = self.session
-        self.setup = SetupTabs(session, self.shelf, self.add_menu)
+        self.setup = SetupTabs(session, self.shelf, self.add_menu, Bench(session, self.selection, self.tabs))
         self.progress = PlacedViews(
             session, "side", 2, interval=0.15, type_scale=0.9, caption_lines=0, options=False, most_compared=2
         )
@@ -208,8 +210,8 @@ class MainWindow(QMainWindow):
             Command("scorecard", "tools", "Sco&recard…",
                     "Grow every model's maps, and set them beside the animals'.",
                     self.show_scorecard, icon="clipboard-check-outline"),
-            Command("tutorial", "help", "&Tutorial", "Five short experiments.",
-                    lambda: Tutorial(self).show(), "F1", "school-outline"),
+            Command("lessons", "help", "&Lessons", "Short lessons: you predict, and the model answers.",
+                    lambda: self._turn_to(self.setup.lessons), "F1", "school-outline"),
             Command("about", "help", "&About", "The version, and what to cite.", lambda: show_about(self)),
         ]  # fmt: skip
 
@@ -231,9 +233,9 @@ class MainWindow(QMainWindow):
         if not shown and self.docks["Neuron"].isHidden():
             self.session.look(selection=None)
 
-    def _show_images(self) -> None:
+    def _turn_to(self, panel: QWidget) -> None:
         self.docks.reveal("Experiment")
-        self.setup.turn_to(self.setup.images)
+        self.setup.turn_to(panel)
 
     def _rename(self) -> None:
         self.docks.reveal("Runs")

@@ -6,6 +6,7 @@ import sys
 
 NAMES = (
     "results",
+    "lessons",
     "extensions",
     "vicon",
     "patch_models",

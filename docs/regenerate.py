@@ -4,18 +4,17 @@ import os
 import tempfile
 import time
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
-from vicon_core import Experiment, Scene, Simulation, Sweep, save_figure
+from vicon_app.lessons.pages import manual
+from vicon_app.lessons.source import lessons
+from vicon_core import Experiment, Scene, Simulation
 from vicon_core.analysis.glossary import MEASURES
 from vicon_core.experiment import preset_names
 from vicon_core.export.development import Development, film_moments
 from vicon_core.export.style import FigureStyle
 from vicon_core.models import MODELS
 from vicon_core.parameters import Parameter, as_text
-from vicon_core.plots.overlay import compared
-from vicon_core.sweep import equation_4
 from vicon_core.views import all_views
 
 DOCS = Path(__file__).parent
@@ -65,32 +64,11 @@ def _trained(name: str, **changes: object) -> Scene:
     return Scene.of(Simulation(Experiment.preset(name, **changes)).train())
 
 
-def figures() -> None:
-    tutorial, size = DOCS / "tutorial", {"width": 190, "dpi": 86, "caption": False}
-    stripes, sweep = _trained("stripes-2d"), Sweep(*equation_4())
+def film() -> None:
+    stripes = _trained("stripes-2d")
     moments = [moment for moment in film_moments(stripes, 48) if 400 <= moment <= 6000]
     style = FigureStyle(width=115, height=95, dpi=90, caption=False)
     Development.of(stripes, "stripes", moments).save_gif(DOCS / "stripes.gif", style)
-    for name, scene, moments in (
-        ("stripes", stripes, [600, 1800, 24_000]),
-        ("deprivation", _trained("deprivation"), [6000, 15_000, 24_000]),
-    ):
-        save_figure(
-            Development.of(scene, "stripes", moments).strip(),
-            tutorial / f"{name}.png",
-            height=62,
-            **size,
-        )
-    save_figure(sweep.summary(list(sweep.run()), "wavelength"), tutorial / "sweep.png", height=85, **size)
-    orientation = _trained("orientation-map")
-    save_figure(replace(orientation.plot("encode"), columns=4), tutorial / "encode.png", height=48, **size)
-    maps = {"VICON": orientation, "Topographic ICA": _trained("topographic-ica")}
-    save_figure(
-        compared({name: scene.plot("orientation", pinwheels=True) for name, scene in maps.items()}),
-        tutorial / "compare.png",
-        height=80,
-        **size,
-    )
 
 
 def screenshot(settings_folder: str) -> None:
@@ -121,6 +99,7 @@ def screenshot(settings_folder: str) -> None:
 
 if __name__ == "__main__":
     (DOCS / "reference.md").write_text(reference(), encoding="utf-8")
-    figures()
+    (DOCS / "tutorial/README.md").write_text(manual(lessons()), encoding="utf-8")
+    film()
     with tempfile.TemporaryDirectory() as folder:
         screenshot(folder)

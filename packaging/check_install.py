@@ -9,13 +9,13 @@ from clean_install import install, run
 OPEN_THE_WINDOW = """
 from PySide6.QtCore import QTimer
 from vicon_app.main import make_application
-from vicon_app.dialogs.help import Tutorial
 from vicon_app.window import MainWindow
+from vicon_resources import FOLDER
 
 application, window = make_application(), MainWindow()
 window.show()
 window.begin([])
-assert "stripes" in Tutorial(window).browser.toPlainText()
+assert window.setup.lessons.entries and (FOLDER / "gallery/stripes-2d.jpg").exists()
 session, canvas = window.session, window.tabs.pane.canvas
 session.frame_changed.connect(lambda: session.count and canvas.panels and window.close())
 QTimer.singleShot(180_000, lambda: application.exit(1))

@@ -24,7 +24,7 @@ MENUS = {
 """Each menu's sections, which have a line between them."""
 
 _TOOLBAR = (
-    ("gallery", "tutorial"),
+    ("gallery", "lessons"),
     ("play", "step", "further", "reset", "seed", "undo"),
     ("open_images", "save", "export", "compose"),
     ("compare", "sweep", "measures", "present"),

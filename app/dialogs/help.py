@@ -1,13 +1,9 @@
-"""The tutorial and the About box."""
+"""The About box."""
 
-from importlib.resources import files
-
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from vicon_core import __version__
-
-from ..controls.layout import box
 
 _ABOUT = f"""<h3>VICON Explorer {__version__}</h3>
 <p>Watch models of the visual cortex organise themselves from images.</p>
@@ -25,18 +21,3 @@ def show_about(parent: QWidget) -> None:
     about.setIconPixmap(parent.windowIcon().pixmap(64))
     about.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     about.open()
-
-
-class Tutorial(QDialog):
-    """The manual's tutorial."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Tutorial")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(720, 660)
-        self.browser = QTextBrowser()
-        self.browser.setAccessibleName("Tutorial")
-        self.browser.document().setDocumentMargin(18)
-        self.browser.setSource(QUrl.fromLocalFile(str(files("vicon_tutorial") / "README.md")))
-        self.setLayout(box(self.browser))

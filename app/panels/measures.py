@@ -12,6 +12,7 @@ from vicon_core.export.table import tab_separated
 
 from ..controls.layout import box
 from ..controls.widgets import button, describe, plain_label, tooltip
+from ..docks import more_tools_chosen
 from ..workspace.selection import Selection
 from ..workspace.session import Session
 from .live import LiveWidget
@@ -127,9 +128,10 @@ class ComparisonPanel(LiveWidget):
             "Copy Table", "Put the table on the clipboard, for a spreadsheet.", self.table.copy
         )
         stop = button("Stop Comparing", "Show one run alone.", selection.toggle_comparison)
-        shown = QCheckBox("Table", checked=True)
+        shown = QCheckBox("Table", checked=more_tools_chosen())
         shown.toggled.connect(self.table.setVisible)
-        describe(shown, "Show the table", "Untick it to give the maps more room.")
+        self.table.setVisible(shown.isChecked())
+        describe(shown, "Show the table", "The settings that differ, and the measures of each run.")
         top = box(self.heading, shown, self.copy, stop, across=True, grow=self.heading)
         column = box(top, self.table, margin=6)
         column.setSpacing(3)

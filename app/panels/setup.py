@@ -4,6 +4,8 @@ from PySide6.QtWidgets import QMenu, QScrollArea, QTabWidget, QWidget
 
 from ..controls.layout import scrolling
 from ..controls.widgets import TabBar, describe
+from ..lessons.bench import Bench
+from ..lessons.panel import LessonPanel
 from ..workspace.session import Session, takes_images
 from ..workspace.shelf import Shelf
 from .guide import GuidePanel
@@ -14,19 +16,21 @@ from .parameters import ParameterPanel
 class SetupTabs(QTabWidget):
     """A model that takes no images has no tab for them."""
 
-    def __init__(self, session: Session, shelf: Shelf, add_menu: QMenu) -> None:
+    def __init__(self, session: Session, shelf: Shelf, add_menu: QMenu, bench: Bench) -> None:
         super().__init__()
         self._session = session
         self.guide = GuidePanel(session)
         self.parameters = ParameterPanel(session)
         self.images = ImagePanel(session, shelf, add_menu)
+        self.lessons = LessonPanel(session, bench)
         self.setTabBar(TabBar(expanding=False))
         self.setDocumentMode(True)
         self.addTab(scrolling(self.guide), "Guide")
         self.addTab(scrolling(self.parameters), "Parameters")
         self.addTab(self.images, "Images")
-        describe(self.tabBar(), "Set-up", "What the experiment is, all its parameters, and its images.")
-        self.setMinimumWidth(46 * self.fontMetrics().averageCharWidth())
+        self.addTab(self.lessons, "Lessons")
+        describe(self.tabBar(), "Set-up", "The experiment's guide, parameters and images; and the lessons.")
+        self.setMinimumWidth(52 * self.fontMetrics().averageCharWidth())
         session.experiment_changed.connect(self._follow)
 
     def turn_to(self, panel: QWidget) -> None:

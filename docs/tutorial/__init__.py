@@ -1,1 +1,1 @@
-"""The tutorial, installed so that the Help menu can show it."""
+"""The lessons, installed so that the window can show them."""

@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tests.support import SMALL, assert_same_run
-from vicon_app.dialogs.help import Tutorial
 from vicon_app.dialogs.presentation import Presentation
 from vicon_core import Simulation
 
@@ -141,8 +140,3 @@ def test_motion_is_animated(app):
     first = values(app.canvas, "fields")
     app.wait(lambda: not np.array_equal(values(app.canvas, "fields"), first, equal_nan=True))
     assert values(app.canvas, "fields").shape == first.shape
-
-
-def test_the_tutorial_opens_from_help(app):
-    app.do("tutorial")
-    assert "5. " in app.dialog(Tutorial).browser.toPlainText()
