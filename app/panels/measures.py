@@ -128,7 +128,8 @@ class ComparisonPanel(LiveWidget):
             "Copy Table", "Put the table on the clipboard, for a spreadsheet.", self.table.copy
         )
         stop = button("Stop Comparing", "Show one run alone.", selection.toggle_comparison)
-        shown = QCheckBox("Table", checked=more_tools_chosen())
+        shown = QCheckBox("Table")
+        shown.setChecked(more_tools_chosen())
         shown.toggled.connect(self.table.setVisible)
         self.table.setVisible(shown.isChecked())
         describe(shown, "Show the table", "The settings that differ, and the measures of each run.")
