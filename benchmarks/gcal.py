@@ -36,7 +36,7 @@ def seconds_per_input(simulation: Simulation, ours: int, plain: int) -> tuple[fl
 
 def speed() -> None:
     table("preset", "ours", "SciPy", "ratio")
-    for name, inputs in {"gcal": (3000, 60), "gcal-paper": (200, 3)}.items():
+    for name, inputs in {"gcal": (2000, 50), "gcal-paper": (200, 3)}.items():
         ours, plain = seconds_per_input(Simulation(Experiment.preset(name)).train(SETTLED), *inputs)
         row(f"`{name}`", f"{1e3 * ours:.2f} ms", f"{1e3 * plain:.0f} ms", f"{plain / ours:.0f}×")
 
@@ -55,9 +55,7 @@ def contrast() -> None:
             )
             runs = [measured(plan.with_changes(seed=seed)) for seed in range(SEEDS)]
             values = [[run[measure] for run in runs if measure in run] for measure in MEASURES]
-            spans = [
-                f"{np.median(v):.2f} ({min(v):.2f} to {max(v):.2f}, n={len(v)})" if v else "" for v in values
-            ]
+            spans = [f"{np.median(v):.2f} ({min(v):.2f} to {max(v):.2f})" if v else "" for v in values]
             row(plan.model.variant, f"{percent}%", *spans)
 
 

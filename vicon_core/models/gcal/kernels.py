@@ -132,13 +132,21 @@ def _send(
 @subroutine
 def _feed(cortex: Cortex, state: State, rules: Rules, x: np.ndarray) -> None:
     """Set each unit's drive from the thalamus, and the gains on what its neighbours send it."""
-    size = state.afferent.shape[1]
+    tiles, centres, weights = cortex.afferent.tiles, cortex.centres, state.afferent
+    size, half = weights.shape[1], len(centres) // 2
+    # Both halves of the sheet at once: memory delivers two streams faster than one.
+    for upper in range(len(centres) - half):
+        lower = upper + half
+        upper_lane, lower_lane = centres[upper] % LANES, centres[lower] % LANES
+        a = b = spread(0)
+        for k in range(tiles.shape[1]):
+            upper_seen = load(x, centres[upper] - upper_lane + tiles[upper_lane, k])
+            lower_seen = load(x, centres[lower] - lower_lane + tiles[lower_lane, k])
+            a = multiply_add(load(weights, upper * size + k * LANES), upper_seen, a)
+            b = multiply_add(load(weights, lower * size + k * LANES), lower_seen, b)
+        cortex.drive[cortex.places[upper]] = rules.afferent_strength * total(a) - state.thresholds[upper]
+        cortex.drive[cortex.places[lower]] = rules.afferent_strength * total(b) - state.thresholds[lower]
     for unit, place in enumerate(cortex.places):
-        lane, fed = cortex.centres[unit] % LANES, spread(0)
-        for k, offset in enumerate(cortex.afferent.tiles[lane]):
-            seen = load(x, cortex.centres[unit] - lane + offset)
-            fed = multiply_add(load(state.afferent, unit * size + k * LANES), seen, fed)
-        cortex.drive[place] = rules.afferent_strength * total(fed) - state.thresholds[unit]
         cortex.excitatory_gain[place] = rules.excitation / cortex.excitatory_totals[unit]
         cortex.inhibitory_gain[place] = -rules.inhibition / state.inhibitory_totals[unit]
 
