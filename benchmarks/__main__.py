@@ -11,6 +11,7 @@ NAMES = (
     "vicon",
     "patch_models",
     "measures",
+    "gcal",
     "feature_maps",
     "commands",
     "window",
