@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QToolButton, QWi
 from vicon_core.errors import ViconError
 from vicon_core.parameters import Parameter, as_text
 
-from .editors import make_editor
+from .editors import Switch, make_editor
 from .theme import icon
 from .widgets import describe, plain_label, problem_label, tooltip
 
@@ -123,6 +123,9 @@ class OptionBar(Form):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         for row in self.rows.values():
             row.editor.setMaximumWidth(24 * self.fontMetrics().averageCharWidth())
+            if isinstance(row.editor, Switch):  # Between two labels, a box could belong to either.
+                row.editor.box.setText(row.label.text())
+                row.label.clear()
 
     def show_values(
         self, values: Mapping[str, Any], idle: Collection[str] = (), usual: Mapping[str, Any] | None = None

@@ -104,7 +104,9 @@ class StepPage(QScrollArea):
     def _reveal(self) -> None:
         step = self._step
         right = self.choices[step.right].radio.isChecked()
-        self.verdict.setText("You predicted it." if right else f"Not so. {step.lettered[step.right]}")
+        self.verdict.setText(
+            "You predicted it." if right else f"It turned out otherwise.\n{step.lettered[step.right]}"
+        )
         self.answer.show()
         self._further.setVisible(bool(self._further.text()))
         self._follow()

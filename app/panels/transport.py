@@ -79,12 +79,12 @@ class Timeline(QWidget):
         assert self._session.frame
         scene = self._session.frame.scene
         count, latest = scene.snapshot.count, scene.run.latest.count
-        end = max(scene.run.experiment.updates, latest, 1)
+        end = max(scene.run.experiment.updates, latest)
         learns = scene.run.experiment.model.learns
         self.setEnabled(learns)
         self._show_stages(scene.run.experiment, count)
         self.count.setText(f"{count:,} of {end:,} inputs" if learns else "nothing to train")
-        self.progress.setMaximum(end)
+        self.progress.setMaximum(max(end, 1))
         self.progress.setValue(latest)
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):

@@ -52,7 +52,7 @@ def test_a_step_asks_for_a_prediction_and_then_trains_the_same_run_on(app):
     assert not page.answer.isVisible()
     app.settle()
     assert (app.session.run_id, app.window.tabs.pane.view.key) == (run_id, "territory")
-    assert (page.answer.isVisible(), page.verdict.text()) == (True, "Not so. Yes.")
+    assert (page.answer.isVisible(), page.verdict.text()) == (True, "It turned out otherwise.\nYes.")
     assert not page.choices["b"].radio.isEnabled()
     assert_same_run(app.session.scene.run, Simulation(SHORT.steps[0].test.experiment).train().run)
 
