@@ -56,6 +56,7 @@ class Presentation(QDialog):
         QShortcut(Qt.Key.Key_F5, self, self.reject)
         tabs.bar.currentChanged.connect(self._follow)
         session.frame_changed.connect(self._follow)
+        session.view_changed.connect(self._follow)
         self._follow()
         self.pane.canvas.setFocus()
 

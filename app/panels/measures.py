@@ -1,6 +1,7 @@
 """Tables of numbers: the run's measures, and how compared runs differ."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
@@ -13,6 +14,7 @@ from vicon_core.export.table import tab_separated
 from ..controls.layout import box
 from ..controls.widgets import button, describe, plain_label, tooltip
 from ..docks import more_tools_chosen
+from ..render.terms import FindTerms, no_terms
 from ..workspace.selection import Selection
 from ..workspace.session import Session
 from .live import LiveWidget
@@ -27,6 +29,16 @@ _WIDEST_CHARACTERS = 36
 
 class _Model(QAbstractTableModel):
     cells: Cells = (("",),)
+    find_terms: FindTerms = staticmethod(no_terms)
+
+    def heading(self, section: int, orientation: Qt.Orientation) -> str:
+        """The key of a row or a column."""
+        across = orientation == Qt.Orientation.Horizontal
+        return str(self.cells[0][section + 1] if across else self.cells[section + 1][0])
+
+    def step_for(self, key: str) -> str:
+        """The step of How it works that explains a term in the measure's meaning, if it has one."""
+        return next((step for *_, step in self.find_terms(glossary_entry(key).meaning)), "")
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.cells) - 1
@@ -42,9 +54,13 @@ class _Model(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         across = orientation == Qt.Orientation.Horizontal
-        key = self.cells[0][section + 1] if across else self.cells[section + 1][0]
+        key = self.heading(section, orientation)
         if role == _Role.ToolTipRole:
-            return tooltip(glossary_entry(key).meaning)
+            return tooltip(
+                glossary_entry(key).meaning + " Click to see it explained." * bool(self.step_for(key))
+            )
+        if role == _Role.ForegroundRole and self.step_for(key):
+            return QApplication.palette().link()
         # Measures and settings are keys. The names of runs, down the side of a comparison, stay as they are.
         is_key = across or self.cells[0][0] == "measure"
         return (key.replace("_", " ") if is_key else key) if role == _Role.DisplayRole else None
@@ -57,7 +73,10 @@ class Table(QTableView):
         super().__init__()
         self._session = session
         self.content = _Model(self)
+        self.content.find_terms = session.terms_in
         self.setModel(self.content)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.sectionClicked.connect(partial(self._explain, header.orientation()))
         self.setAlternatingRowColors(True)
         self.setCornerButtonEnabled(False)
         self.setTabKeyNavigation(False)
@@ -81,6 +100,10 @@ class Table(QTableView):
         content.cells = cells
         content.endResetModel()
         self.resizeColumnsToContents()
+
+    def _explain(self, orientation: Qt.Orientation, section: int) -> None:
+        if step := self.content.step_for(self.content.heading(section, orientation)):
+            self._session.explain(step)
 
     def copy(self) -> None:
         """Put the table on the clipboard, for a spreadsheet."""

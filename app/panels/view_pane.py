@@ -13,8 +13,8 @@ from vicon_core.views import Plot, View
 
 from ..controls.forms import OptionBar
 from ..controls.layout import box
-from ..controls.widgets import plain_label
 from ..render.canvas import Canvas
+from ..render.terms import TermLabel
 from ..workspace.session import Session
 from .live import LiveWidget
 
@@ -39,7 +39,8 @@ class ViewPane(LiveWidget):
         self.options: OptionBar | None = None
         self._has_options = options
         self._most_compared = most_compared
-        self.canvas, self.caption = Canvas(type_scale), plain_label(quiet=True)
+        self.canvas = Canvas(type_scale, session.terms_in)
+        self.caption = TermLabel(session.terms_in, session.explain, quiet=True)
         font = self.caption.font()
         font.setPointSizeF(font.pointSizeF() * type_scale)
         self.caption.setFont(font)
@@ -57,7 +58,8 @@ class ViewPane(LiveWidget):
         self.setAutoFillBackground(True)
         self._ticker = QTimer(self, singleShot=True, interval=_TICK_MILLISECONDS)
         self._ticker.timeout.connect(self._tick)
-        self.canvas.picked.connect(lambda changes: session.look(**changes))
+        self.canvas.picked.connect(session.pick)
+        self.canvas.term_clicked.connect(session.explain)
         self.canvas.hovered.connect(session.reading)
         session.view_changed.connect(self._show_options)
         session.experiment_changed.connect(self._show_options)
@@ -101,6 +103,8 @@ class ViewPane(LiveWidget):
 
     def _invitation(self, view: View, plot: Plot) -> str:
         """It is no part of the plot's caption, since nobody can click on an exported figure."""
+        if any(panel.targets for panel in plot.panels.values()):
+            return "Click a neuron to follow it. The ← and → keys turn the steps."
         can_pick = any(panel.space in ("sheet", "line") for panel in plot.panels.values())
         invites = can_pick and view.place == "main" and self.session.view_state.selection is None
         return "Click anywhere on it for a closer look." * invites

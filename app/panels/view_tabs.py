@@ -40,6 +40,7 @@ class ViewTabs(QWidget):
         self.bar.currentChanged.connect(self._show_current)
         session.experiment_changed.connect(self._follow)
         session.view_changed.connect(self._follow)
+        session.view_wanted.connect(self.show_view)
         self._follow()
 
     def show_view(self, key: str) -> None:

@@ -11,6 +11,7 @@ from vicon_core.plots.plot import Plot
 
 from .key_item import KeyItem
 from .panel_item import PanelItem
+from .terms import FindTerms, no_terms
 
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -18,6 +19,7 @@ _ARROWS = {
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
+_PRESSES = QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick
 _MARGIN = 6
 _CLOSEST_ZOOM = 3
 _NARROWEST_WITH_KEY = 14
@@ -30,8 +32,11 @@ class Canvas(pg.GraphicsView):
     """Changes to the view state."""
     panel_clicked = Signal(str)
     hovered = Signal(str)
+    term_clicked = Signal(str)
+    """The step that explains a term in a title, a label or a legend."""
 
-    def __init__(self, type_scale: float = 1.0) -> None:
+    def __init__(self, type_scale: float = 1.0, find_terms: FindTerms = no_terms) -> None:
+        self._find_terms = find_terms
         self.plot, self._type_scale = Plot(""), type_scale
         self.panels: dict[str, PanelItem] = {}
         self.keys: list[KeyItem] = []
@@ -51,7 +56,7 @@ class Canvas(pg.GraphicsView):
             self.viewport().update()
             font, ink = self._font(), self.palette().text().color()
             for key in plot.panels:
-                self.panels[key] = PanelItem(font, ink, max(1, self._type_scale))
+                self.panels[key] = PanelItem(font, ink, max(1, self._type_scale), self._find_terms)
                 self.scene().addItem(self.panels[key])
         for key, panel in plot.panels.items():
             self.panels[key].show_panel(panel)
@@ -128,13 +133,18 @@ class Canvas(pg.GraphicsView):
             None,
         )
 
+    def _term_under(self, position: QPointF) -> str:
+        return next(filter(None, (item.term_at(position) for item in self.panels.values())), "")
+
     def _pick(self, item: PanelItem, x: float, y: float) -> None:
         if changes := item.shown.pick(x, y):
             self.picked.emit(changes)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         found = self._under(event.position())
-        if found and event.button() == Qt.MouseButton.LeftButton:
+        if step := self._term_under(event.position()):
+            self.term_clicked.emit(step)
+        elif found and event.button() == Qt.MouseButton.LeftButton:
             self._dragging = found[1]
             self.mouseMoveEvent(event)
             self.panel_clicked.emit(found[0])
@@ -145,23 +155,30 @@ class Canvas(pg.GraphicsView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         found = self._under(event.position())
         item = self._dragging or (found[1] if found else None)
-        self.setCursor(
-            Qt.CursorShape.CrossCursor if item and item.shown.space else Qt.CursorShape.ArrowCursor
-        )
+        self.setCursor(self._cursor(item, event.position()))
         if item is None:
             self.hovered.emit("")
             return
         point = item.view.mapSceneToView(event.position())
         self.hovered.emit(item.shown.describe(point.x(), 10 ** point.y() if item.shown.log_y else point.y()))
         # Selecting opens the inspector, which may move the map; so only the probe follows a drag.
-        if self._dragging and (item.shown.space == "image" or event.type() == QEvent.Type.MouseButtonPress):
+        if self._dragging and (item.shown.space == "image" or event.type() in _PRESSES):
             self._pick(item, point.x(), point.y())
+
+    def _cursor(self, item: PanelItem | None, position: QPointF) -> Qt.CursorShape:
+        picks = item.shown.pick(*item.view.mapSceneToView(position).toTuple()) if item else {}
+        if "options" in picks or self._term_under(position):
+            return Qt.CursorShape.PointingHandCursor
+        return Qt.CursorShape.CrossCursor if picks else Qt.CursorShape.ArrowCursor
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit("")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if found := self._under(event.position()):
+        found = self._under(event.position())
+        if found and self._cursor(found[1], event.position()) == Qt.CursorShape.PointingHandCursor:
+            self.mousePressEvent(event)
+        elif found:
             found[1].show_all()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -171,13 +188,20 @@ class Canvas(pg.GraphicsView):
             )
 
     def _zoom(self, item: PanelItem, factor: float, centre: QPointF) -> None:
-        if item.shown.image and (factor > 1 or item.view.viewRect().width() > _CLOSEST_ZOOM):
+        if (
+            item.shown.image
+            and not item.shown.targets
+            and (factor > 1 or item.view.viewRect().width() > _CLOSEST_ZOOM)
+        ):
             item.view.scaleBy((factor, factor), centre)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Arrows move the probe or the selection in the first panel that has one; + and − zoom."""
         item = next((item for item in self.panels.values() if item.shown.space), None)
-        if item and event.key() in _ARROWS:
+        arrows = {target.arrow: target for panel in self.plot.panels.values() for target in panel.targets}
+        if (arrow := _ARROWS.get(Qt.Key(event.key()))) and arrow in arrows:
+            self.picked.emit({"options": arrows[arrow].options})
+        elif item and event.key() in _ARROWS:
             (right, down), (x, y) = _ARROWS[Qt.Key(event.key())], item.shown.marked_point()
             stride = item.view.viewRect().width() / 100 if item.shown.space == "image" else 1
             self._pick(item, x + right * stride, y + down * stride)

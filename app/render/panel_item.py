@@ -1,20 +1,26 @@
 """One panel on the screen: its layers, axes, letter, title and legend."""
 
-import html
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QGraphicsTextItem, QGraphicsWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QGraphicsItem,
+    QGraphicsSimpleTextItem,
+    QGraphicsTextItem,
+    QGraphicsWidget,
+)
 
 from vicon_core.plots.plot import Image, Panel
 from vicon_core.plots.shapes import Words
 from vicon_core.plots.ticks import round_step
 
 from .layers import ITEMS, legend_mark
+from .terms import FindTerms, linked
 
 
 class _Axis(pg.AxisItem):
@@ -41,8 +47,10 @@ class _Axis(pg.AxisItem):
 
 
 class PanelItem(QGraphicsWidget):
-    def __init__(self, font: QFont, ink: QColor, weight: float) -> None:
+    def __init__(self, font: QFont, ink: QColor, weight: float, find_terms: FindTerms) -> None:
         super().__init__()
+        self._find_terms = find_terms
+        self._steps: dict[QGraphicsSimpleTextItem, str] = {}
         self.shown, self._cell, self._laid_out = Panel("", {}), QRectF(), object()
         self._font, self._ink = font, ink
         self._metrics, self._weight = QFontMetrics(font), weight
@@ -125,12 +133,29 @@ class PanelItem(QGraphicsWidget):
             self._laid_out = shape
             self._position()
 
+    def term_at(self, position: QPointF) -> str:
+        """The step that explains the label or the legend's link at this place on the canvas, if any."""
+        for label, step in self._steps.items():
+            if step and label.sceneBoundingRect().contains(position):
+                return step
+        return self._legend.document().documentLayout().anchorAt(self._legend.mapFromScene(position))
+
+    def _link(self, label: QGraphicsSimpleTextItem, text: str) -> None:
+        """A label that holds a term is a link as a whole."""
+        step = next((step for *_, step in self._find_terms(text)), "")
+        if step != self._steps.get(label, ""):
+            self._steps[label] = step
+            font = QFont(self._font)
+            font.setUnderline(bool(step))
+            label.setFont(font)
+            label.setBrush(QApplication.palette().link().color() if step else self._ink)
+
     def _show_legend(self) -> None:
         entries = []
         for layer in self.shown.layers.values():
             if not isinstance(layer, Image | Words) and layer.label:
                 mark, colour = legend_mark(layer)
-                label = html.escape(layer.label).replace(" ", "&nbsp;")
+                label = linked(layer.label, self._find_terms, "&nbsp;")
                 entries.append(
                     f'<span style="color: {colour}">{mark}</span>&nbsp;{label}'
                     if colour
@@ -189,10 +214,12 @@ class PanelItem(QGraphicsWidget):
         self, item: QGraphicsSimpleTextItem, text: str, area: QRectF, start: float, y: float
     ) -> None:
         end = self._cell.right()
+        self._link(item, text)
         item.setText(self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(end - start)))
         width = item.boundingRect().width()
         item.setPos(max(start, min(area.center().x() - width / 2, end - width)), y)
 
     def _write_upward(self, item: QGraphicsSimpleTextItem, text: str, area: QRectF, x: float) -> None:
+        self._link(item, text)
         item.setText(self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(self._cell.height())))
         item.setPos(x, min(area.center().y() + item.boundingRect().width() / 2, self._cell.bottom()))

@@ -1,6 +1,6 @@
 """The state that every part of the window shares, and the commands that change it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,12 @@ from vicon_core.comparison import Comparison, compare
 from vicon_core.errors import ViconError, explain
 from vicon_core.experiment import MOST_UPDATES, Experiment, Stage
 from vicon_core.inputs.picture import Picture
+from vicon_core.models.explanation import Explanation
 from vicon_core.naming import distinguishing_names
 from vicon_core.run import Run
 from vicon_core.simulation import require_room
 from vicon_core.views import Plot, Scene, ViewState
+from vicon_core.views.diagram import how_it_works
 from vicon_core.workspace.records import new_id
 
 from .keeper import Keeper
@@ -53,6 +55,8 @@ class Session(QObject):
     experiment_changed = Signal()
     view_changed = Signal()
     neuron_selected = Signal()
+    view_wanted = Signal(str)
+    """The view with this key should come to the front."""
     plugins_changed = Signal()
     started = Signal()
     leaving = Signal(str)
@@ -292,6 +296,20 @@ class Session(QObject):
         if changes.get("selection"):
             self.neuron_selected.emit()
         self.view_changed.emit()
+
+    def pick(self, changes: Mapping[str, Any]) -> None:
+        """Make the changes that a click on a panel asks for."""
+        self.look(**{**changes, "options": self.view_state.after_pick(changes).options})
+
+    def terms_in(self, text: str) -> Iterable[tuple[int, int, str]]:
+        """The start and the end of each term that the run's model can explain, and the step that does."""
+        explanation = self.scene.sheet.get(Explanation) if self.scene else None
+        return explanation.mentions(text) if explanation else ()
+
+    def explain(self, step: str) -> None:
+        """Show How it works, at this step."""
+        self.view_wanted.emit(how_it_works.KEY)
+        self.pick({"options": {"step": step}})
 
     # Telling the user
 

@@ -19,7 +19,8 @@ class Measure:
 
 MEASURES = {
     "explained": Measure(
-        "−E[Σ Pr · e] over the mean energy of a field, on fresh inputs. It rises as the objective D falls. "
+        "How much of the input the neurons give back. It rises as the objective D falls. "
+        "It is −E[Σ Pr · e] over the mean energy of a field, on fresh inputs. "
         "With many events, it is the share of all the energy that their fields can cover."
     ),
     "active_share": Measure(

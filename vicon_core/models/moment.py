@@ -7,8 +7,10 @@ import numpy as np
 
 from ..machine import one_blas_thread
 from .base import Arrays, Model, ModelSettings
-from .capabilities import EyeShares, FeatureMaps, OrientationMap, Sheet
+from .capabilities import EyeShares, FeatureMaps, OrientationMap, Pixels, Sheet
 from .derive import complete
+from .explanation import Explanation
+from .explanation.general import general_explanation
 from .measures import measure_sheet
 
 
@@ -22,7 +24,11 @@ class Moment:
     @cached_property
     def sheets(self) -> dict[str, Sheet]:
         """The model's sheets by name, with all that can be derived for them."""
-        return {sheet.name: complete(sheet) for sheet in self._model.sheets(self._arrays)}
+        sheets = {sheet.name: complete(sheet) for sheet in self._model.sheets(self._arrays)}
+        for sheet in sheets.values():
+            if Pixels not in sheet:
+                sheet.derive(Explanation, general_explanation)
+        return sheets
 
     def prefix(self, sheet: Sheet) -> str:
         """What the keys of this sheet's measures and arrays begin with."""

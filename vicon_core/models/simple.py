@@ -1,10 +1,13 @@
 """The short way to write a model: one class with its parameters, a `start` and an `update`."""
 
+import inspect
 import math
+import textwrap
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import model_validator
@@ -24,6 +27,8 @@ from .capabilities import (
     Sheet,
 )
 from .derive import overlaid
+from .explanation import Explanation
+from .explanation.general import explanation_of_rule
 from .retinal import RetinalModel, RetinalSettings
 from .sheet_settings import SheetSettings
 
@@ -60,6 +65,13 @@ class SimpleModel(SheetSettings):
     """The label of the Objective curve."""
     periodic: ClassVar[bool] = False
     """Whether your rule joins opposite edges of the sheet."""
+    update_code: ClassVar[str] = ""
+    """For "How it works" to show. It is read as the class is made, since its file may be edited later."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        with suppress(OSError, TypeError):  # A class that was typed at a prompt has no file.
+            cls.update_code = textwrap.dedent(inspect.getsource(cls.update)) * (cls.__module__ != __name__)
 
     @property
     def wraps(self) -> bool:
@@ -189,6 +201,8 @@ def _first_state(rule: SimpleModel, seed: int) -> State:
 def _sheet(rule: SimpleModel, arrays: Arrays) -> Sheet:
     """The sheet, with the maps that the rule gives itself."""
     sheet = Sheet("cortex", rule.sheet, wraps=rule.wraps)
+    own = rule.parameters().keys() - VisualModel.parameters().keys()
+    sheet.derive(Explanation, lambda whole: explanation_of_rule(whole, rule, own, rule.update_code))
     maps = {name: np.asarray(values, np.float32) for name, values in rule.maps(arrays).items()}
     for name, values in maps.items():
         if values.shape != rule.sheet:

@@ -24,6 +24,7 @@ _ANCHORS = {
     "grey": ["#000000", "#ffffff"],
     "binary": ["#000000"] * 128 + ["#ffffff"] * 127,
     "eyes": ["#8a4300", "#e69f00", "#f7f7f7", "#56a8dc", "#08457e"],
+    "signs": ["#762a83", "#af8dc3", "#f7f7f7", "#7fbf7b", "#1b7837"],
     "heat": ["#000004", "#3b0f70", "#8c2981", "#de4968", "#fe9f6d", "#fcfdbf"],
     "ramp": ["#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#fde725"],
     # The wheel of pure hues, in which orientation maps are published.

@@ -10,6 +10,7 @@ from .gcal import connections, settling  # noqa: F401
 from .patch import code, gabors, sound, flow  # noqa: F401
 from .vicon import sizes, theory  # noqa: F401
 from . import measured  # noqa: F401
+from .diagram import how_it_works  # noqa: F401
 from ..plots.plot import Plot
 from .scene import Options, Scene, View, ViewState, all_views, offers, view
 

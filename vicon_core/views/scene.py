@@ -49,6 +49,10 @@ class ViewState:
     sheet: str = ""
     """The name of the sheet to show. A model that has none of this name shows its first."""
 
+    def after_pick(self, changes: Mapping[str, Any]) -> "ViewState":
+        """The state once a click on a panel has asked for these changes. Other options stay as they are."""
+        return replace(self, **{**changes, "options": {**self.options, **changes.get("options", {})}})
+
     def options_for(self, kind: type[OwnOptions]) -> OwnOptions:
         """The values of these options, with defaults for those that the user has not set."""
         return kind.checked({key: value for key, value in self.options.items() if key in kind.model_fields})

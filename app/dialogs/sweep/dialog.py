@@ -7,12 +7,14 @@ from vicon_core.sweep import IMAGE, MOST_TRIALS, equation_4
 
 from ...controls.layout import box
 from ...controls.widgets import button, describe, plain_label, problem_label
+from ...render.terms import TermLabel
 from ...workspace.selection import Selection
 from ...workspace.session import Session, takes_images
 from ...workspace.sweeper import Sweeper
 from .. import ask
 from .axis import Axis
 from .results import Results
+from .theory import find_term
 
 
 class SweepDialog(QDialog):
@@ -47,6 +49,9 @@ class SweepDialog(QDialog):
         self.message = plain_label()
         self.problem = problem_label()
         self.results = Results(session)
+        self.theory = TermLabel(find_term, self.results.explain_theory)
+        self.theory.setWordWrap(False)
+        self.theory.setText("What is equation 4?")
         self._lay_out()
         self.results.run_clicked.connect(self._show_run)
         session.experiment_changed.connect(self._offer)
@@ -59,7 +64,7 @@ class SweepDialog(QDialog):
 
     def _lay_out(self) -> None:
         first, second = self.axes
-        ready_made = box(self.base, self.textures, self.ready_made, across=True, grow=self.base)
+        ready_made = box(self.base, self.textures, self.ready_made, self.theory, across=True, grow=self.base)
         plan = box(
             QLabel("Vary"), first, QLabel("and"), second, QLabel("Seeds"), self.seeds, self.start,
             across=True, grow=first,

@@ -15,12 +15,14 @@ from vicon_core.sweep.summary import measure_names
 from vicon_core.workspace import StoredSweep
 
 from ...controls.layout import box
-from ...controls.widgets import button, describe, plain_label
+from ...controls.widgets import button, describe
 from ...render.canvas import Canvas
+from ...render.terms import TermLabel
 from ...workspace.session import Session
 from .. import ask
 from ..figures.controls import tool
 from .export import PlotDialog
+from .theory import TheoryDialog, find_term
 
 _LARGE_MAPS_A_PAGE = 24
 _LEAST_MILLISECONDS = 150
@@ -84,9 +86,10 @@ class Results(QSplitter):
         return side
 
     def _summary_side(self) -> QWidget:
-        self.summary = Canvas()
+        self.summary = Canvas(find_terms=find_term)
+        self.summary.term_clicked.connect(self.explain_theory)
         self.summary.setAccessibleName("Summary")
-        self.caption = plain_label(quiet=True)
+        self.caption = TermLabel(find_term, self.explain_theory, quiet=True)
         self.measure = QComboBox(minimumContentsLength=14)
         self.measure.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.measure.activated.connect(self.draw)
@@ -182,6 +185,10 @@ class Results(QSplitter):
         sweep = self._sweep
         if sweep and (path := ask.file_to_save(self, "Save the Sweep", "sweep", "csv")):
             self._session.export(path, lambda _: write_csv(path, sweep.table()))
+
+    def explain_theory(self, step: str = "") -> None:
+        """Show what the prediction in a sweep's plot is."""
+        TheoryDialog(self, self._session).show()
 
     def _export(self, canvas: Canvas) -> None:
         PlotDialog(self, self._session, canvas.plot).open()

@@ -1,7 +1,6 @@
 """The type of exported figures: its fonts, its real widths, and its breaking into lines."""
 
 import re
-import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +10,8 @@ from typing import Any
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.textpath import text_to_path
+
+from ...plots.typesetting import MATPLOTLIB
 
 LEADING = 1.22
 """The distance between lines, in ems."""
@@ -24,8 +25,6 @@ _EAST_ASIAN_FONTS = (
 )
 _LONGEST_WORD = 14
 _MEASURED_AT = 100
-# matplotlib's settings are global, and its text layout is not safe across threads.
-_LOCK = threading.Lock()
 
 
 class Crowded(Exception):
@@ -47,7 +46,7 @@ def own_settings() -> Iterator[None]:
         "svg.hashsalt": "vicon",
         "pdf.fonttype": 42,
     }
-    with _LOCK, matplotlib.rc_context(settings), warnings.catch_warnings():
+    with MATPLOTLIB, matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 

@@ -21,6 +21,8 @@ _LEAST_MAP = 5.5
 _LEAST_BARE_MAP = 3.2
 _NAMED_ROW = 1.5
 _LETTER = 1.25
+_LEAST_TYPE = 5.0
+"""A diagram's words grow with it. They must reach this size, in points."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,10 @@ class PanelDrawing:
         area = self.area(slot)
         if self.is_chart:
             return min(slot.width / _LEAST_CHART_WIDTH, slot.height / _LEAST_CHART_HEIGHT) / self.em
+        if sizes := [
+            line.size for each in self.panel.layers.values() if isinstance(each, Words) for line in each.lines
+        ]:
+            return min(sizes) * area.width / np.ptp(self.panel.ranges[0]) / _LEAST_TYPE
         if slot.height < self.least_height - 1e-6:
             return 0
         return max(area.width, area.height) / (_LEAST_MAP if self.has_axes else _LEAST_BARE_MAP) / self.em

@@ -44,8 +44,8 @@ def squared_distances(net: np.ndarray, stimulus: np.ndarray) -> np.ndarray:
     return np.square(differences(net, stimulus)).sum(0)
 
 
-def kohonen_step(net: np.ndarray, stimulus: np.ndarray, width: float, rate: float) -> np.ndarray:
-    """The nearest neuron s wins, and each neuron r moves by ε exp(−|r − s|² / σ²) (v − w).
+def kohonen_neighbourhood(net: np.ndarray, stimulus: np.ndarray, width: float) -> np.ndarray:
+    """h = exp(−|r − s|² / σ²) for each neuron r, where the nearest neuron s wins.
 
     The exponent has no factor of two, as in Obermayer, Blasdel and Schulten (1992).
     """
@@ -53,8 +53,12 @@ def kohonen_step(net: np.ndarray, stimulus: np.ndarray, width: float, rate: floa
     row, column = np.unravel_index(squared_distances(net, stimulus).argmin(), (rows, columns))
     down = shortest(np.arange(rows) - row, rows)
     across = shortest(np.arange(columns) - column, columns)
-    neighbourhood = np.exp(-(down[:, None] ** 2 + across**2) / width**2)
-    return net + rate * neighbourhood * differences(net, stimulus)
+    return np.exp(-(down[:, None] ** 2 + across**2) / width**2)
+
+
+def kohonen_step(net: np.ndarray, stimulus: np.ndarray, width: float, rate: float) -> np.ndarray:
+    """Each neuron moves by ε h (v − w)."""
+    return net + rate * kohonen_neighbourhood(net, stimulus, width) * differences(net, stimulus)
 
 
 def kohonen_threshold(width: float) -> float:

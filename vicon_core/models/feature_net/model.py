@@ -7,8 +7,10 @@ import numpy as np
 from ...compiled.lanes import LANES, aligned_zeros
 from ..base import Arrays, Learner, Model
 from ..capabilities import Sheet
+from ..explanation import Explanation
 from ..schedule import batches
 from . import equations, kernels
+from .explanation import explain_elastic_net, explain_kohonen
 from .net import sheet_of
 from .settings import ElasticNetSettings, FeatureNetSettings, KohonenSettings
 from .stimuli import training_stimuli
@@ -23,7 +25,11 @@ class FeatureNet(Model[NetSettings]):
         return {"net": equations.even_net(self.settings.sheet)}
 
     def sheets(self, arrays: Arrays) -> list[Sheet]:
-        return [sheet_of(self.settings, arrays["net"])]
+        return [sheet_of(self.settings, arrays["net"]).derive(Explanation, lambda _: self.explanation())]
+
+    def explanation(self) -> Explanation:
+        """How its rule works."""
+        raise NotImplementedError
 
     def stimuli(self, start: int, stop: int) -> np.ndarray:
         """Inputs `start` to `stop`."""
@@ -36,12 +42,20 @@ class Kohonen(FeatureNet[KohonenSettings]):
     def learner(self, arrays: Arrays, horizon: int, threads: int) -> Learner:
         return _KohonenLearner(self, arrays["net"])
 
+    def explanation(self) -> Explanation:
+        return explain_kohonen(self.settings.width, self.settings.rate)
+
 
 class ElasticNet(FeatureNet[ElasticNetSettings]):
     """Each stimulus pulls the neurons that are near it, and each neuron pulls its neighbours."""
 
     def learner(self, arrays: Arrays, horizon: int, threads: int) -> Learner:
         return _ElasticLearner(self, arrays["net"], horizon)
+
+    def explanation(self) -> Explanation:
+        return explain_elastic_net(
+            self.settings.tension, (self.settings.first_reach, self.settings.last_reach)
+        )
 
 
 class _KohonenLearner:

@@ -12,8 +12,10 @@ from ...randomness import Purpose, generator, stream_key
 from ..base import Arrays, Given, Learner, Model
 from ..capabilities import Activity, EyeShares, Fields, Firing, Lateral, Responses, Sheet, Sight, Tuning
 from ..derive import field_tuning, sample_size
+from ..explanation import Explanation
 from .anatomy import AFFERENT, Rules
 from .circuit import Circuit
+from .explanation import explain
 from .inputs import Stream, prepare_images
 from .network import Network, first_state
 from .settings import GcalSettings
@@ -67,6 +69,7 @@ class Gcal(Model[GcalSettings]):
                 lambda neuron: f"Threshold {arrays['thresholds'][neuron]:.3f}.",
             ),
         )
+        sheet.derive(Explanation, explain)
         if eyes > 1:
             sheet.derive(EyeShares, lambda _: EyeShares(circuit.eye_shares(), separate=False))
         return [

@@ -7,6 +7,7 @@ import numpy as np
 from ...parameters import parameter
 from ..base import Arrays, Given, Model, State
 from ..schedule import annealing
+from . import rules
 from .model import PatchModel
 from .settings import PatchSettings, dimensions_parameter, rate_parameter
 
@@ -57,6 +58,8 @@ def cost_and_gradient(unmixing: np.ndarray, batch: np.ndarray, density: Density)
 
 
 class Infomax(PatchModel[InfomaxSettings]):
+    rule = rules.INFOMAX
+
     def first_state(self, random: np.random.Generator) -> State:
         square = (self.settings.kept,) * 2
         unmixing = np.linalg.qr(random.standard_normal(square))[0]

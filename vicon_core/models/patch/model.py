@@ -11,8 +11,10 @@ from ...errors import ViconError
 from ...randomness import Purpose, generator
 from ..base import Arrays, Given, Model, State
 from ..capabilities import Fields, Sheet
+from ..explanation import Explanation
 from ..schedule import batches
 from .code import SHEET, Code, Signal, unit_rows
+from .explanation import Rule, explain
 from .flow import FlowSignal
 from .images import ImageSignal
 from .settings import PatchSettings
@@ -35,7 +37,7 @@ def principal_axes(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 class PatchModel(Model[OwnSettings]):
-    """A subclass supplies `first_state`, `update` and `unmixing`; all else follows from those."""
+    """A subclass supplies `rule`, `first_state`, `update` and `unmixing`; all else follows from those."""
 
     def __init__(self, settings: OwnSettings, given: Given) -> None:
         super().__init__(settings, given)
@@ -50,6 +52,11 @@ class PatchModel(Model[OwnSettings]):
         )
         self._whitening = self._choose_whitening(self._axes)
         self._whitened: dict[bytes, np.ndarray] = {}
+
+    @property
+    def rule(self) -> Rule:
+        """Its rule in words and equations."""
+        raise NotImplementedError
 
     def first_state(self, random: np.random.Generator) -> State:
         """The model's own arrays before any input."""
@@ -140,7 +147,7 @@ class PatchModel(Model[OwnSettings]):
         return {"basis": code.basis.values.squeeze(), "filters": code.filters.values.squeeze()}
 
     def sheets(self, arrays: Arrays) -> list[Sheet]:
-        return [self.signal.sheet(self._code(arrays))]
+        return [self.signal.sheet(self._code(arrays)).derive(Explanation, partial(explain, self.rule))]
 
     def measures(self, arrays: Arrays, sheets: Mapping[str, Sheet]) -> dict[str, float]:
         code, patches = sheets[SHEET][Code], self.fresh_patches()

@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from ..base import Arrays, Given, Model, State
+from . import rules
 from .model import PatchModel, principal_axes
 from .settings import PatchSettings, dimensions_parameter
 
@@ -40,6 +41,8 @@ class PcaSettings(PatchSettings):
 
 class Pca(PatchModel[PcaSettings]):
     """The eigenvectors of the covariance of the patches so far."""
+
+    rule = rules.PCA
 
     def first_state(self, random: np.random.Generator) -> State:
         pixels = self.settings.pixels

@@ -8,6 +8,8 @@ import numpy as np
 from ...parameters import parameter
 from ..base import Arrays, Given, Model, State
 from ..schedule import annealing
+from . import rules
+from .explanation import Rule
 from .model import PatchModel, unit_rows
 from .settings import PatchSettings, dimensions_parameter, rate_parameter
 
@@ -139,6 +141,11 @@ def cost_and_gradient(
 
 
 class SparseCoding(PatchModel[SparseCodingSettings]):
+    @property
+    def rule(self) -> Rule:
+        price = "|a_i|" if self.settings.cost == "laplace" else r"\ln(1 + a_i^2)"
+        return rules.sparse_coding(price, self.settings.sparseness)
+
     def first_state(self, random: np.random.Generator) -> State:
         units = self.settings.units
         basis = unit_rows(random.standard_normal((units, self.settings.kept)))

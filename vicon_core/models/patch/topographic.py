@@ -11,6 +11,7 @@ from ...errors import ViconError
 from ...parameters import Pair, Size, as_text, parameter
 from ..base import Arrays, Given, Model, State
 from ..schedule import annealing
+from . import rules
 from .model import PatchModel, unit_rows
 from .settings import PatchSettings, dimensions_parameter, rate_parameter
 
@@ -119,6 +120,8 @@ def _towards_tight_frame(unmixing: np.ndarray) -> np.ndarray:
 
 
 class Topographic(PatchModel[TopographicSettings]):
+    rule = rules.TOPOGRAPHIC
+
     def first_state(self, random: np.random.Generator) -> State:
         shape = self.settings.unit_count, self.settings.kept
         unmixing = unit_rows(np.linalg.qr(random.standard_normal(shape))[0])

@@ -14,8 +14,10 @@ from ..base import Arrays, Given, Learner, State
 from ..capabilities import Fields, Readings, Reconstruction, Responses, Sheet
 from ..derive import overlaid
 from ..dominance import Monocular
+from ..explanation import Explanation
 from ..retinal import RetinalModel
 from .equations import Equations
+from .explanation import explain
 from .layer import layer_sheet, steps
 from .network import Network
 from .optimisers import LEARNT, Optimiser, make_optimiser, starting_state, state_shapes
@@ -100,6 +102,7 @@ class Vicon(RetinalModel[ViconParameters]):
                 of_inputs=network.rebuild,
             ),
         )
+        sheet.derive(Explanation, explain)
         return sheet.offer(self._evidence) if self._evidence.trials else sheet
 
     def _references(self, arrays: Arrays) -> Fields:

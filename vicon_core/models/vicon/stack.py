@@ -16,6 +16,8 @@ from ...parameters import Settings, parameter
 from ...randomness import Purpose, generator
 from ..base import Arrays, Learner, State
 from ..capabilities import Activity, Fields, PhaseTuning, Readings, Reconstruction, Responses, Sheet, Sight
+from ..explanation import Explanation
+from .explanation import explain_upper
 from .layer import layer_sheet, steps
 from .model import Vicon
 from .network import Network
@@ -78,7 +80,7 @@ class Stack(Vicon):
         above = Network(
             self.settings.upper, self.equations, parted(arrays)[1], fresh_inputs, below.featureless
         )
-        upper = _upper_sheet(lower, above)
+        upper = _upper_sheet(lower, above).derive(Explanation, explain_upper)
         if lower[Fields].oriented:
             lower.derive(PhaseTuning, lambda sheet: _phase_tuning(sheet[Sight], below))
             upper.derive(PhaseTuning, lambda sheet: _phase_tuning(sheet[Sight], below, above))

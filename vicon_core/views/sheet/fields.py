@@ -8,6 +8,7 @@ from ...analysis.interleaving import each_eye_whole
 from ...analysis.ocularity import eye_names
 from ...models.capabilities import Fields
 from ...models.derive import on_grid
+from ...models.explanation.exhibits import block_around
 from ...parameters import parameter
 from ...plots.plot import Image, Layer, Panel, Plot, rectangle
 from .. import parts
@@ -73,25 +74,13 @@ def _line_panel(title: str, pictures: np.ndarray, reach: float) -> Panel:
     return Panel(title, {"values": image}, "neuron", "pixel of the field", "line")
 
 
-def _block(scene: Scene, side: int) -> tuple[range, range]:
-    """The rows and columns of a block that holds the selected neuron. A click inside it leaves it there."""
-
-    def span(at: int, length: int) -> range:
-        middle = (length - side) // 2
-        start = max(min(at - (at - middle) % side, length - side), 0)
-        return range(start, min(start + side, length))
-
-    (row, column), (rows, columns) = scene.selection(), scene.sheet.shape
-    return span(row, rows), span(column, columns)
-
-
 def _through_each_eye(scene: Scene, title: str, fields: Fields, contrast: float) -> Plot:
     """Interleaved eyes would make a mesh of every field, so each eye has a panel of its own."""
     sheet, names = scene.sheet, eye_names(fields.eyes)
     laid_out = on_grid(fields.values[:, 0], sheet.shape)
     reach = parts.balanced(laid_out, 99.5)[1] / contrast
     is_flat = sheet.is_line and laid_out.shape[2] == 1
-    rows, columns = _block(scene, max(sheet.shape) if is_flat else _CLOSE_UP)
+    rows, columns = block_around(scene.selection(), sheet.shape, max(sheet.shape) if is_flat else _CLOSE_UP)
     offsets = np.add.outer(rows, columns) * fields.retinotopic
     eyes = each_eye_whole(laid_out[np.ix_(rows, columns)], fields.eyes, offsets)
     titles = {name: f"Through {'the ' * (len(names) == 2)}{name}" for name in names}

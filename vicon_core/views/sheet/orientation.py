@@ -81,6 +81,11 @@ def borders(regions: np.ndarray) -> Outline:
     return Outline(np.concatenate([upright, level]), "eye border")
 
 
+def orientation_image(sheet: Sheet) -> Image:
+    """The map as it is drawn by default."""
+    return _coloured(sheet[OrientationMap], OrientationOptions())[0]
+
+
 def _coloured(tuning: OrientationMap, options: OrientationOptions) -> tuple[Image, str]:
     """The map as an image, and a sentence on what its shading means."""
     colours = "cyclic" if options.wheel == "colour-blind safe" else "hues"
