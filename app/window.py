@@ -40,7 +40,7 @@ from .workspace.history import History
 from .workspace.home import gather_strays
 from .workspace.notice import Notice, notes_notice
 from .workspace.selection import Selection
-from .workspace.session import Session, takes_images
+from .workspace.session import Session
 from .workspace.shelf import Shelf
 from .workspace.sweeper import Sweeper
 
@@ -205,8 +205,7 @@ class MainWindow(QMainWindow):
                     self.show_sweep, icon="view-grid-outline"),
             Command("sweep_folder", "tools", "Sweep a &Folder of Images…",
                     "Grow a map from each image in a folder, and lay them out side by side.",
-                    lambda: self.show_sweep().sweep_folder(), icon="folder-image",
-                    enabled=lambda: takes_images(self.session.experiment)),
+                    lambda: self.show_sweep().sweep_folder(), icon="folder-image"),
             Command("scorecard", "tools", "Sco&recard…",
                     "Grow every model's maps, and set them beside the animals'.",
                     self.show_scorecard, icon="clipboard-check-outline"),

@@ -15,8 +15,8 @@ hand out. `make pictures` writes this page from the lessons' files, which are be
 
 def question(step: Step) -> str:
     """What a student reads before the test."""
-    choices = "".join(f"- ({letter}) {choice}\n" for letter, choice in step.lettered.items())
-    return f"{step.text}\n\n**{step.question}**\n\n{choices}"
+    choices = "\\\n".join(f"({letter}) {choice}" for letter, choice in step.lettered.items())
+    return f"{step.text}\n\n**{step.question}**\n\n{choices}\n"
 
 
 def answer(step: Step) -> str:

@@ -49,6 +49,8 @@ class Step(Settings):
     test: Setup
     compare: bool = False
     """Whether the test is shown beside what was set up."""
+    reports: str = ""
+    """A measure whose value in the student's own run is given with the answer."""
     command: str = ""
     """A command of the window that the test carries out too."""
 

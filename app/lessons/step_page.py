@@ -12,8 +12,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from vicon_core.analysis.glossary import glossary_entry
+
 from ..controls.layout import box
-from ..controls.widgets import TintedFrame, button, describe, heading_label, plain_label
+from ..controls.widgets import TintedFrame, button, describe, heading_label, plain_label, tooltip
 from ..workspace.session import Session
 from .bench import Bench
 from .source import Step
@@ -62,7 +64,9 @@ class StepPage(QScrollArea):
         self.hint = plain_label(quiet=True)
         self.verdict = heading_label("", 1)
         self.answer = TintedFrame()
-        self.answer.setLayout(box(self.verdict, _prose(step.answer), margin=8))
+        self.measured = plain_label()
+        self.measured.hide()
+        self.answer.setLayout(box(self.verdict, _prose(step.answer), self.measured, margin=8))
         self._further = _prose(f"**On your own.** {further}" if further else "")
         self._lay_out()
         for each in self.findChildren(QAbstractButton):
@@ -113,11 +117,20 @@ class StepPage(QScrollArea):
         # Its height is known only once the page has been laid out again.
         QTimer.singleShot(50, self, lambda: self.ensureWidgetVisible(self.answer, 0, 10))
 
+    def _report(self, measures: dict[str, float]) -> None:
+        key = self._step.reports
+        if key in measures:
+            self.measured.setText(f"In your run, the {key.replace('_', ' ')} is {measures[key]:.3g}.")
+            self.measured.setToolTip(tooltip(glossary_entry(key).meaning))
+            self.measured.show()
+
     def _follow(self) -> None:
         step, bench, session = self._step, self._bench, self._session
         showing = bench.is_showing(step.test if self._testing else step.before)
         ended = showing and not session.preparing and session.count >= session.experiment.updates
         waiting = self._testing and self.answer.isHidden()
+        if self._testing and ended and step.reports and self.measured.isHidden() and session.scene:
+            session.painter.request(self, session.scene.measures, self._report)
         if waiting and ended and not step.command:
             self._reveal()
             return

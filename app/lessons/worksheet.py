@@ -10,6 +10,8 @@ from PySide6.QtGui import (
     QPalette,
     QPdfWriter,
     QPen,
+    QTextBlockFormat,
+    QTextCursor,
     QTextDocument,
 )
 
@@ -20,7 +22,8 @@ _DOTS_AN_INCH = 96
 _MARGIN_MILLIMETRES = 18
 _TYPE_PIXELS = 13
 _WRITING_HEIGHT = 28
-_GAP = 18
+_GAP = 24
+_PARAGRAPH_GAP = 7
 _PROMPTS = ("I predict (     ), because", "", "What happened:", "")
 
 
@@ -42,8 +45,13 @@ class _Sheets:
     def write(self, markdown: str, prompts: tuple[str, ...] = ()) -> None:
         """Add a passage, and under it a line to write on for each prompt."""
         painter, width = self._painter, self._writer.width()
-        passage = QTextDocument(defaultFont=self._font, documentMargin=0, indentWidth=20)
+        passage = QTextDocument(defaultFont=self._font, documentMargin=0)
         passage.setMarkdown(markdown)
+        spaced = QTextBlockFormat()
+        spaced.setBottomMargin(_PARAGRAPH_GAP)
+        everything = QTextCursor(passage)
+        everything.select(QTextCursor.SelectionType.Document)
+        everything.mergeBlockFormat(spaced)
         passage.setTextWidth(width)
         if self._top + passage.size().height() + len(prompts) * _WRITING_HEIGHT > self._writer.height():
             self.turn()

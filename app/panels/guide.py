@@ -26,8 +26,8 @@ def _worth_showing(experiment: Experiment) -> set[str]:
     keys |= {key for stage in experiment.stages for key in stage.changes}
     if preset := experiment.began_as:
         usual = dict(preset.model)
-        keys |= {key for key, value in experiment.model if value != usual.get(key, value)}
-        keys -= {*experiment.model.image_keys()}
+        changed = {key for key, value in experiment.model if value != usual.get(key, value)}
+        keys |= changed - {*experiment.model.image_keys()}
     return keys
 
 

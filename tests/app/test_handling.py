@@ -117,7 +117,6 @@ def test_a_model_that_takes_no_images_offers_none_and_hands_a_photograph_on(app,
     setup, sweep = app.window.setup, app.window.show_sweep()
     assert (setup.isTabVisible(setup.indexOf(setup.images)), setup.guide.isVisible()) == (False, True)
     assert (sweep.axes[0].key.findText("Image"), sweep.textures.isVisible()) == (-1, False)
-    assert not app.window.menus.actions["sweep_folder"].isEnabled()
     app.drop(photograph)
     app.wait(lambda: app.session.experiment.images)
     assert app.session.experiment.preset_name == "orientation-map"

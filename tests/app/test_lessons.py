@@ -29,7 +29,7 @@ SHORT = Lesson(
     further="",
     steps=[
         WORDS | {"before": YOUNG, "test": DIMMED},
-        WORDS | {"before": YOUNG, "test": WIDER, "compare": True},
+        WORDS | {"before": YOUNG, "test": WIDER, "compare": True, "reports": "amplitude"},
     ],
 )
 
@@ -68,6 +68,10 @@ def test_a_test_is_shown_beside_its_set_up_whatever_the_student_did_between(app)
     app.settle()
     assert list(app.session.compared) == [before, app.session.run_id]
     assert (app.session.experiment.model.neighbourhood, page.verdict.text()) == ((9,), "You predicted it.")
+    assert (
+        page.measured.text()
+        == f"In your run, the amplitude is {app.session.scene.measures()['amplitude']:.3g}."
+    )
     page.again.click()
     app.settle()
     assert (app.session.run_id, app.session.compared) == (before, {})
