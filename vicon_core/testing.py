@@ -13,6 +13,7 @@ from .errors import ViconError, explain
 from .experiment import Experiment
 from .export.methods import methods
 from .models.capabilities import EyeShares, Fields, OrientationMap, Responses, Sheet
+from .plots.plot import Image
 from .plugins import load_plugin
 from .run import Snapshot
 from .simulation import Simulation
@@ -142,5 +143,6 @@ def _check_sheet(sheet: Sheet) -> None:
 
 def _check_view(scene: Scene, key: str) -> None:
     for panel in scene.plot(key).prepared().panels.values():
-        if not np.isfinite(panel.ranges).all() or (panel.image and np.isnan(panel.image.values).all()):
+        images = [layer for layer in panel.layers.values() if isinstance(layer, Image)]
+        if not np.isfinite(panel.ranges).all() or any(np.isnan(image.values).all() for image in images):
             raise ViconError(f"The panel {panel.title!r} holds no finite numbers.")

@@ -104,7 +104,7 @@ class ViewPane(LiveWidget):
     def _invitation(self, view: View, plot: Plot) -> str:
         """It is no part of the plot's caption, since nobody can click on an exported figure."""
         if any(panel.targets for panel in plot.panels.values()):
-            return "Click a neuron to follow it. The ← and → keys turn the steps."
+            return "Click a step, or a neuron."
         can_pick = any(panel.space in ("sheet", "line") for panel in plot.panels.values())
         invites = can_pick and view.place == "main" and self.session.view_state.selection is None
         return "Click anywhere on it for a closer look." * invites

@@ -9,6 +9,7 @@ from vicon_core import Experiment, Scene, Simulation
 from vicon_core.analysis.interleaving import each_eye_whole
 from vicon_core.export.figure import render
 from vicon_core.inputs.bundled import bundled
+from vicon_core.plots.overlay import compared
 from vicon_core.storage import load_run, save_run
 from vicon_core.views import ViewState
 
@@ -98,6 +99,14 @@ def test_stages_are_shaded_and_named_as_far_as_they_have_gone(deprived, key):
     assert shades(4500) == {"left brightness 0.3": (1.5, 3)}
 
 
+def test_compared_stripes_say_once_what_the_colours_mean(deprived):
+    caption = compared(
+        {"A": at(deprived, 1500).plot("stripes"), "B": at(deprived, 3000).plot("stripes")}
+    ).caption
+    assert caption.count("blue prefers the left eye") == 1
+    assert caption.count(": The left eye leads in") == 2
+
+
 def test_bars_are_filled_in_an_exported_figure(deprived):
     pixels = np.asarray(render(at(deprived, 3000).plot("eye-groups")))
     assert (pixels == (0xA6, 0x60, 0)).all(-1).mean() > 0.02
@@ -118,9 +127,10 @@ def test_the_inspector_shows_two_whole_fields_and_says_which_eye_wins(deprived):
         (ocularity.argmin(), "right", "left"),
     ):
         plot = at(deprived, 1500, selection=divmod(int(place), 24)).plot("neuron")
-        fields = {panel.title.lower(): panel.image.values for panel in plot.panels.values()}
+        fields = {panel.title.lower(): panel.image.values for panel in plot.panels.values() if panel.image}
         assert fields[f"{winner} eye"].min() > 0 > fields[f"{loser} eye"].max()
         assert f"prefers the {winner} eye" in plot.caption
+        assert (plot.panels["groups"].layers["neuron"].x[0] < 4) == (winner == "left")
 
 
 def test_a_click_on_a_close_up_of_the_fields_leaves_it_where_it_is(deprived):
@@ -130,6 +140,12 @@ def test_a_click_on_a_close_up_of_the_fields_leaves_it_where_it_is(deprived):
     first = close_up(None)
     (left, _), (top, _) = first.ranges
     assert close_up(first.pick(left, top)["selection"]).ranges == first.ranges != close_up((0, 0)).ranges
+
+
+def test_a_dimmed_eye_is_drawn_and_answered_as_dim(deprived):
+    panels = at(deprived, 2000).plot("encode", left_scene=0.8, right_scene=0.6).panels
+    assert panels["left eye"].image.values.mean() < 0.35 < panels["right eye"].image.values.mean()
+    assert panels["reconstruction"].image.values.mean() < 0
 
 
 def test_a_featureless_run_is_probed_with_what_it_saw_until_an_image_is_chosen(deprived):

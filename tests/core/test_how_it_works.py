@@ -1,5 +1,6 @@
 """The diagram tells the truth about the run, fits its slide, and answers clicks."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -126,7 +127,7 @@ def test_clicks_choose_the_step_the_input_and_the_neuron(stripes):
         (left, right), (top, bottom) = panel.layers[name].span
         assert panel.pick(right - 0.01, top + 0.01) == {"selection": (first_row, 30)}
     assert panel.pick(left + 0.01, bottom - 0.01) == {"selection": (25, 0)}
-    (label,) = (line for line in panel.layers["words"].lines if line.text == "Another input")
+    (label,) = panel.layers["control label"].lines
     other = diagram(stripes, **panel.pick(label.x, label.y)["options"])
     assert not np.allclose(other.layers["Retina"].values, panel.layers["Retina"].values)
 
@@ -158,6 +159,8 @@ def test_it_exports_with_its_equations_but_not_too_small_to_read(stripes, tmp_pa
     plot = stripes.plot(KEY, step="why")
     save_figure(plot, tmp_path / "why.svg")
     assert "the spread of the leak" in (tmp_path / "why.svg").read_text()
+    save_figure(stripes.plot(KEY), tmp_path / "overview.svg")
+    assert not re.search("Another input|Click", (tmp_path / "overview.svg").read_text())
     (panel,) = plot.panels.values()
     bare = replace(panel, layers={key: layer for key, layer in panel.layers.items() if key != "mathematics"})
     whole, without = (np.asarray(render(replace(plot, panels={"": each})), int) for each in (panel, bare))

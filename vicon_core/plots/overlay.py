@@ -1,5 +1,6 @@
 """Makes one plot of the same view of several runs: curves on one pair of axes, and maps on one scale."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
@@ -87,9 +88,11 @@ def _overlay(panels: Mapping[str, Panel], colours: Mapping[str, str]) -> Panel:
 
 
 def _caption(plots: Mapping[str, Plot]) -> str:
-    captions = {name: plot.caption for name, plot in plots.items() if plot.caption}
-    if len(set(captions.values())) == 1 and len(captions) == len(plots):
-        return next(iter(captions.values()))
-    if len(captions) > _MOST_CAPTIONS:
-        return ""
-    return " ".join(f"{name}: {caption}" for name, caption in captions.items())
+    """The sentences that all share, once; and then each one's own, unless there are too many."""
+    sentences = {name: re.split(r"(?<=\.) (?=[A-Z])", plot.caption) for name, plot in plots.items()}
+    shared = [
+        each for each in next(iter(sentences.values())) if all(each in its for its in sentences.values())
+    ]
+    own = {name: " ".join(each for each in its if each not in shared) for name, its in sentences.items()}
+    named = [f"{name}: {text}" for name, text in own.items() if text]
+    return " ".join([*shared, *(named if len(named) <= _MOST_CAPTIONS else [])]).strip()

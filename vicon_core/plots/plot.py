@@ -180,6 +180,7 @@ class Panel:
 
     `space` says what a click means: in "sheet" and "line" it selects a neuron; in "image" it moves the probe.
     An image with no `x_label` has no axes. Layers whose keys start with "selection" mark the selected neuron.
+    Those whose keys start with "control" are for clicking on, and are left out of figures.
     """
 
     title: str
@@ -204,10 +205,14 @@ class Panel:
     y_ticks: Mapping[float, str] | None = None
     """Names in place of the numbers on y. With none in it, that axis is bare."""
     targets: tuple[Target, ...] = ()
-    """A panel that has these is a diagram. Its first image is a blank ground, which has no frame."""
+    """A panel that has these is a diagram: its layers lie on a blank ground of `x_range` by `y_range`."""
 
-    @property
+    @cached_property
     def image(self) -> Image | None:
+        """The image that its other layers lie over, if any."""
+        if self.targets and self.x_range and self.y_range:
+            shape = round(np.ptp(self.y_range)), round(np.ptp(self.x_range))
+            return Image(np.full(shape, np.nan), (0, 1), extent=(self.x_range, self.y_range))
         return next((layer for layer in self.layers.values() if isinstance(layer, Image)), None)
 
     @property
@@ -301,9 +306,13 @@ class Plot:
 
     def without_selection(self) -> "Plot":
         """A copy with no mark on the selected neuron."""
+        return self.without("selection")
+
+    def without(self, prefix: str) -> "Plot":
+        """A copy without the layers whose keys start with this."""
         panels = {}
         for name, panel in self.panels.items():
-            kept = {key: layer for key, layer in panel.layers.items() if not key.startswith("selection")}
+            kept = {key: layer for key, layer in panel.layers.items() if not key.startswith(prefix)}
             panels[name] = replace(panel, layers=kept)
         return replace(self, panels=panels)
 

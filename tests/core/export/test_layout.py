@@ -11,7 +11,9 @@ from matplotlib.text import Text
 
 from tests.support import SMALL
 from vicon_core import Scene, Simulation, ViconError
+from vicon_core.export.drawing.axes import on_page
 from vicon_core.export.drawing.lettering import own_settings
+from vicon_core.export.drawing.marks import Box
 from vicon_core.export.drawing.page import POINTS_PER_MM, Page
 from vicon_core.export.drawing.painting import as_raster, figure_of
 from vicon_core.export.style import FigureStyle, TooSmall
@@ -35,6 +37,19 @@ def plot_of(panels, **how):
     return Plot("A figure", dict(zip(map(str, range(len(panels))), panels, strict=True)), **how)
 
 
+def data_areas(page):
+    """Each panel's area; but a diagram has words among its pictures, so for that it is each picture's."""
+    areas = {}
+    for name, area in page.arrangement.areas().items():
+        panel = page.arrangement._frames[-1].plot.panels[name]
+        pictures = {key: layer for key, layer in panel.layers.items() if isinstance(layer, Image)}
+        inside = {
+            f"{name} {key}": Box(*on_page(panel, area, *each.span).ravel()) for key, each in pictures.items()
+        }
+        areas |= inside if panel.targets else {name: area}
+    return areas
+
+
 def faults(page, number=0):
     """Text that leaves the page, or meets other text or a panel's data."""
     page = replace(page, dpi=720)
@@ -44,7 +59,7 @@ def faults(page, number=0):
         renderer = FigureCanvasAgg(type(figure)((0.1, 0.1), 720)).get_renderer()
         texts = [artist for artist in figure.artists if isinstance(artist, Text)]
         boxes = [text.get_window_extent(renderer).extents / 10 for text in texts]
-    areas = page.arrangement.areas()
+    areas = data_areas(page)
     boxes += [(box.left, height - box.bottom, box.right, height - box.top) for box in areas.values()]
     names = [text.get_text() for text in texts] + [f"panel {name}" for name in areas]
     left, bottom, right, top = np.array(boxes).T

@@ -31,6 +31,7 @@ class Page:
     @classmethod
     def of(cls, plots: Sequence[Plot], style: FigureStyle) -> Self:
         """Raises `TooSmall` if the plots cannot be read at the size that the style asks for."""
+        plots = [plot.without("control") for plot in plots]
         plots = [plot if style.selection else plot.without_selection() for plot in plots]
         with own_settings():
             arrangement = _Search(plots, style).best()

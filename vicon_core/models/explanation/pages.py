@@ -33,6 +33,8 @@ class Page:
     """Plain lines, such as code, in place of formulas."""
     terms: Sequence[str] = ()
     """Words that lead here from anywhere in the window, besides the formulas' names."""
+    follows_input: bool = True
+    """Whether its pictures depend on the example's input."""
 
 
 @dataclass(frozen=True, eq=False)

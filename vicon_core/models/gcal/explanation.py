@@ -80,6 +80,7 @@ def explain(sheet: Sheet) -> Explanation:
             r"\mu": f"the target activity: {rules.target_activity:g}",
             r"\lambda": f"the rate of adapting: {rules.threshold_rate:g}",
         },
+        follows_input=False,
     )
     return Explanation([overview, settle, learn, adapt])
 

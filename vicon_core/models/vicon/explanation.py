@@ -65,7 +65,7 @@ def _overview(settings: ViconParameters) -> Page:
         "Overview",
         f"{eyes}{scaling}. Each neuron sees a patch of {_size(settings, settings.field)} pixels. The sheet "
         "has one aim: to fire so that the input can be rebuilt from its firing. Nobody tells it to make a "
-        "map. Click the steps above to see how one appears.",
+        "map: that comes of the five steps that follow, repeated for thousands of inputs.",
         illustrations.overview,
         [Formula(r"x\ \propto\ \dfrac{c}{\bar{c}}\ -\ 1")],
         {
@@ -212,4 +212,5 @@ def _why(settings: ViconParameters) -> Page:
             "a": "half the width of the neighbourhood",
             "l": "the spread of the leak",
         },
+        follows_input=False,
     )

@@ -42,9 +42,10 @@ class _Working:
         return self.example.pattern(title, self.settings.patches(values)[self.example.neuron], note)
 
     def own(self, title: str, key: str, note: str) -> Pattern:
-        """On the scale of all the neurons' vectors, so that a weak one looks weak."""
+        """Its scale allows for the other neurons' vectors, so that a weak one looks weak."""
         vectors = self.network.arrays[key]
-        return self.example.pattern(title, vectors[self.example.neuron], note, float(abs(vectors).max()))
+        own = vectors[self.example.neuron]
+        return self.example.pattern(title, own, note, float(max(abs(own).max(), 2 * vectors.std())))
 
 
 def overview(example: Example) -> Illustration:

@@ -16,6 +16,7 @@ from ...parameters import Settings, parameter
 from ...randomness import Purpose, generator
 from ..base import Arrays, Learner, State
 from ..capabilities import Activity, Fields, PhaseTuning, Readings, Reconstruction, Responses, Sheet, Sight
+from ..dominance import Monocular
 from ..explanation import Explanation
 from .explanation import explain_upper
 from .layer import layer_sheet, steps
@@ -30,6 +31,8 @@ UPPER = "upper"
 _ANGLES = np.linspace(0, 180, 8, endpoint=False)
 _WAVELENGTHS = (6.0, 9.0, 14.0)
 _LEAST_PREFERENCE = 1.5
+_UPPER_DEPTH = 0.4
+"""Traced to the retina, mature upper stripes are about this deep, as a share of the lower ones."""
 
 
 class UpperVectors(Settings):
@@ -140,6 +143,7 @@ def _upper_sheet(lower: Sheet, above: Network) -> Sheet:
         replace(sight, footprint=lambda picture: replace(sight.footprint(picture), field=(high, wide))),
         Readings(UpperVectors, {key: on_the_layer_below(key) for key in ("references", "weights")}),
         replace(lower[Responses], to=respond),
+        Monocular(_UPPER_DEPTH * lower[Monocular].ocularity),
         replace(
             decoding, of=of_output, of_inputs=of_inputs, symbol="decoded twice", border=(high - 1, wide - 1)
         ),

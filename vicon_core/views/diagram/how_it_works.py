@@ -1,6 +1,7 @@
 """The view itself: the steps along the top, the input that is followed, and the chosen step's slide."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from pydantic import Field
@@ -10,9 +11,10 @@ from ...models.capabilities import Responses, Sight
 from ...models.explanation import Example, Explanation, Page
 from ...models.explanation.exhibits import block_around
 from ...parameters import Pair
-from ...plots.plot import Plot
-from ...plots.shapes import Shape, Target, polygons
+from ...plots.plot import Plot, rectangle
+from ...plots.shapes import Line, Shape, Target, Words, polygons
 from ..scene import Options, Scene, offers, view
+from ..sheet.eyes import through_lenses
 from ..sheet.probe import probed_picture
 from . import row
 from .prose import write_page
@@ -55,7 +57,7 @@ def example_of(scene: Scene, number: int) -> Example:
         views = [probe_pixels(picture, sight.footprint(picture), place) for place in places]
     elif Responses in sheet:
         x = sheet[Responses].fresh_inputs(number + 1)[number]
-    views = views if all(each.ndim == 2 for each in views) else []
+    views = through_lenses(scene, views) if all(each.ndim == 2 for each in views) else []
     return Example(sheet, _neuron(scene, x), number, x, views, sight.eyes if sight and x.ndim == 2 else 1)
 
 
@@ -97,8 +99,9 @@ def _draw_steps(slide: Slide, pages: Sequence[Page], shown: int) -> None:
 
 def _draw_button(slide: Slide, number: int) -> None:
     box = WIDTH - 1 - _BUTTON, 0.1, _BUTTON, _STRIP - 0.1
-    slide.frame(box, "grey", 1)
-    slide.write(["Another input"], WIDTH - 1 - _BUTTON / 2, (_STRIP - LEADING * SMALL) / 2, SMALL, "center")
+    label = Line("Another input", WIDTH - 1 - _BUTTON / 2, _STRIP / 2, SMALL, "center")
+    slide.add("control frame", replace(rectangle(*box, colour="grey"), width=1))
+    slide.add("control label", Words((label,)))
     following = {"input_number": (number + 1) % _EXAMPLES}
     slide.targets.append(Target(box, "Follow another input through the same steps.", following, arrow=(0, 1)))
 
@@ -114,7 +117,7 @@ def how_it_works(scene: Scene) -> Plot:
     if page.illustrate:
         example = example_of(scene, options.input_number)
         illustration = page.illustrate(example)
-        if len(illustration.row) > 1:
+        if page.follows_input and len(illustration.row) > 1:
             _draw_button(slide, options.input_number)
         row.Row(slide, example, top).draw(illustration)
         top, caption = top + row.HEIGHT + 0.5 * BODY, illustration.caption

@@ -5,19 +5,10 @@ import numpy as np
 from ...models.capabilities import EyeShares, FeatureMaps, Fields, OrientationMap, Sheet
 from ...models.derive import on_grid
 from ...models.explanation import Neurons, Pattern
-from ...plots.colours import LINES, SERIES, channels
 from ...plots.plot import Image
 from .. import parts
-from ..sheet.eyes import stripes_image
+from ..sheet.eyes import stripes_image, tinted
 from ..sheet.orientation import orientation_image
-
-_TINTS = np.array([channels(LINES[name]) for name in SERIES], np.float32) / 255
-
-
-def tinted(brightness: np.ndarray, eye: np.ndarray | int) -> Image:
-    """Brightness from 0 to 1, in shades of each pixel's eye's colour."""
-    level, tint = 1.7 * (brightness.clip(0, 1)[..., None] - 0.5), _TINTS[eye]
-    return Image(tint + level * np.where(level > 0, 1 - tint, tint), (0, 1))
 
 
 def pattern_image(pattern: Pattern) -> Image:

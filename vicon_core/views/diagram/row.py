@@ -10,6 +10,7 @@ from ...models.explanation.exhibits import Block
 from ...plots.plot import Curve, Image
 from ...plots.shapes import Box, Shape, Target, corners_of, polygons
 from ...plots.ticks import linear_ticks
+from ..sheet.eyes import tinted
 from . import pictures
 from .slide import BODY, LEADING, SMALL, WIDTH, Slide, wrapped
 
@@ -100,7 +101,7 @@ class Row:
         each = (height - gap * (count - 1)) / count
         for number, (name, view) in enumerate(zip(eye_names(count), eyes.views, strict=True)):
             y = top + number * (each + gap)
-            image = pictures.tinted(view, number) if count > 1 else Image(view, (view.min(), view.max()))
+            image = tinted(view, number) if count > 1 else Image(view, (view.min(), view.max()))
             self._slide.picture(name, image, _fitted(view.shape, (left, y, width, each)))
             if count == 2:
                 self._slide.write([name.capitalize()], left + width / 2, y - _TITLE, BODY, "center")

@@ -18,7 +18,6 @@ LEADING = 1.32
 _CHARACTER = 0.525
 """The mean width of a character of prose in the widest font that we meet, with some to spare, in ems."""
 _CLEARANCE = 0.15
-_GROUND = Image(np.full((HEIGHT // 4, WIDTH // 4), np.nan), (0, 1), extent=((0, WIDTH), (0, HEIGHT)))
 
 
 def wrapped(text: str, width: float, size: float, most_lines: int) -> list[str]:
@@ -31,7 +30,7 @@ def wrapped(text: str, width: float, size: float, most_lines: int) -> list[str]:
 class Slide:
     """Later things lie over earlier ones, and words over all."""
 
-    layers: dict[str, Layer] = field(default_factory=lambda: {"ground": _GROUND})
+    layers: dict[str, Layer] = field(default_factory=dict)
     lines: list[Line] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
 
@@ -89,4 +88,5 @@ class Slide:
 
     def panel(self) -> Panel:
         """All that has been drawn."""
-        return Panel("", {**self.layers, "words": Words(tuple(self.lines))}, targets=tuple(self.targets))
+        layers = {**self.layers, "words": Words(tuple(self.lines))}
+        return Panel("", layers, x_range=(0, WIDTH), y_range=(0, HEIGHT), targets=tuple(self.targets))

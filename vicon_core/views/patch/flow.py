@@ -47,7 +47,10 @@ def templates(scene: Scene) -> Plot:
     arrows = Arrows(columns + across, rows + down, right, -up, width=0.7)
     speeds = np.square(fields.values).sum(1).repeat(3, 1).repeat(3, 2)
     title = fields.name.capitalize()
-    caption = "Each square is the whole view, shaded by its speed. A unit stands for the reverse flow too."
+    caption = (
+        "Each square is the pattern of motion that one unit has learnt, over the whole view and shaded by "
+        "its speed. A unit stands for the reverse flow too."
+    )
     return Plot(title, {"fields": cells_panel(scene, title, speeds, arrows)}, caption)
 
 

@@ -43,7 +43,10 @@ def waveform_mosaic(scene: Scene) -> Plot:
     ordered = " They are in order of the filters' frequency." * (
         settings.whitens and not settings.topographic
     )
-    caption = f"Each is {1000 * settings.samples / RATE:.3g} ms long, and shaded by its energy.{ordered}"
+    caption = (
+        "Each tile is the sound wave that one unit has learnt. "
+        f"It is {1000 * settings.samples / RATE:.3g} ms long, and shaded by its energy.{ordered}"
+    )
     return Plot(title, {"fields": panel}, caption)
 
 

@@ -1,12 +1,14 @@
 """Ocular dominance: the stripes, their profile, their period and how they meet the edge."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 
 from ...analysis import ocularity
 from ...analysis.layout import StripeLayout
+from ...inputs.eyes import EyeSettings
 from ...models.capabilities import EyeShares, Pixels, PredictedWavelength, Sheet, Silent
 from ...models.dominance import full_ocularity, territories
 from ...parameters import parameter
@@ -15,6 +17,7 @@ from ...plots.plot import Curve, Image, Layer, Panel, Plot
 from .. import parts
 from ..scene import Options, Scene, offers, view
 
+_TINTS = np.array([channels(LINES[name]) for name in SERIES], np.float32) / 255
 _FULL_LEAD = 0.6
 """Among three eyes or more, the lead over the runner-up that gets full colour, in full ocularities."""
 
@@ -47,6 +50,18 @@ def dominance_image(ocularity: np.ndarray, reach: float, key: str = "ocular domi
     return Image(ocularity, (-reach, reach), "eyes", key, key_ends=("right eye", "left eye"))
 
 
+def tinted(brightness: np.ndarray, eye: np.ndarray | int) -> Image:
+    """Brightness from 0 to 1, in shades of each pixel's eye's colour."""
+    level, tint = 1.7 * (brightness.clip(0, 1)[..., None] - 0.5), _TINTS[eye]
+    return Image(tint + level * np.where(level > 0, 1 - tint, tint), (0, 1))
+
+
+def through_lenses(scene: Scene, views: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """The eyes' views, with the left one dimmed as the rearing dims it."""
+    dimming = scene.settings.left_brightness if isinstance(scene.settings, EyeSettings) else 1
+    return [view * (1 if eye else dimming) for eye, view in enumerate(views)]
+
+
 def stripes_image(sheet: Sheet, options: StripeOptions | None = None) -> Image:
     """The sheet in its eyes' colours."""
     options, shares = options or StripeOptions(), sheet[EyeShares]
@@ -55,8 +70,7 @@ def stripes_image(sheet: Sheet, options: StripeOptions | None = None) -> Image:
         *_, second, first = np.sort(shares.values, axis=0)
         reach = parts.balanced(first - second, 80)[1] if stretched else _FULL_LEAD * full_ocularity(sheet)
         lead = np.ones_like(first) if binary else np.minimum((first - second) / reach, 1)
-        colours = np.array([channels(LINES[name]) for name in SERIES], np.float32) / 255
-        return Image(1 + (colours[shares.values.argmax(0)] - 1) * lead[..., None], (0, 1))
+        return Image(1 + (_TINTS[shares.values.argmax(0)] - 1) * lead[..., None], (0, 1))
     if binary:
         ticks = {-0.5: "right eye", 0.5: "left eye"}
         return Image(np.sign(shares.ocularity), (-1, 1), "binary", "dominant eye", ticks)

@@ -7,11 +7,11 @@ from ...analysis.ocularity import eye_names, left_minus_others
 from ...models.capabilities import Reconstruction, Responses, Sheet, Sight
 from ...models.measures import within_border
 from ...parameters import parameter
-from ...plots.plot import Image, Panel, Plot
+from ...plots.plot import Panel, Plot
 from .. import parts
 from ..scene import Scene, view
 from . import probe
-from .eyes import dominance_image
+from .eyes import dominance_image, through_lenses, tinted
 
 
 class FeaturelessOptions(probe.ProbeOptions):
@@ -45,10 +45,13 @@ def encode_featureless(scene: Scene) -> Plot:
         return probe.encode(scene)
     brightness = np.array([options.left_scene, *[options.right_scene] * (sight.eyes - 1)])
     shape = (1, 3) if sheet.is_line else (1, 1)
+    views = through_lenses(scene, [np.full(shape, each) for each in brightness])
     panels = {
-        name: Panel(f"What the {name} sees" if sight.eyes == 2 else name.capitalize(), {"values": flat})
-        for name, value in zip(eye_names(sight.eyes), brightness, strict=True)
-        for flat in [Image(np.full(shape, value), (0, 1))]
+        name: Panel(
+            f"What the {name} sees" if sight.eyes == 2 else name.capitalize(),
+            {"values": tinted(views[eye], eye)},
+        )
+        for eye, name in enumerate(eye_names(sight.eyes))
     }
     *steps, output = sheet[Responses].to(sight.of_brightness(brightness))
     panels |= {each.key: probe.activity_panel(scene, each) for each in [*steps * options.every_stage, output]}

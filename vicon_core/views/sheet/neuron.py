@@ -1,5 +1,7 @@
 """The inspector: all that a sheet can say of one neuron."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...analysis.interleaving import each_eye_whole
@@ -16,15 +18,18 @@ from ...models.capabilities import (
     TuningCurves,
 )
 from ...models.derive import field_of
-from ...models.dominance import groups
+from ...models.dominance import GROUPS, groups
 from ...parameters import Pair, parameter
 from ...plots.colours import SERIES
-from ...plots.plot import Curve, Panel, Plot
+from ...plots.plot import Curve, Panel, Plot, Points
 from .. import parts
 from ..scene import Options, Scene, view
 from .fields import LIGHT_AND_DARK
+from .territory import groups_panel
 
 _LOCAL_REACH = 7
+_HEADROOM = 1.35
+"""Without it, an evenly bright field would be white, and lost against the page."""
 _GROUPS = (
     "has fallen silent",
     "strongly prefers the left eye",
@@ -67,9 +72,24 @@ def neuron(scene: Scene) -> Plot:
     if Tuning in sheet:
         for number, (name, curves) in enumerate(sheet[Tuning].of(at).items()):
             panels[name.lower()] = _tuning_panel(f"{name} tuning", curves, legend=number == 0)
+    if Fields in sheet and sheet[Fields].eyes == 2 and len(panels) <= 2 and not more:
+        panels["groups"] = _among_the_others(sheet, at, len(panels))
     title = f"Neuron at row {at[0]}, column {at[1]}"
     panels = panels or _surroundings(sheet, at)
-    return Plot(title, panels, _caption(sheet, at, more), columns=min(len(panels), 2))
+    return Plot(
+        title,
+        panels,
+        _caption(sheet, at, more),
+        columns=1 if sheet.is_line and "groups" in panels else min(len(panels), 2),
+    )
+
+
+def _among_the_others(sheet: Sheet, at: Pair, columns: int) -> Panel:
+    """The histogram of all the neurons' preferences, with this one's group marked."""
+    panel, group = groups_panel(sheet), int(groups(sheet)[at]) or GROUPS + 1
+    height = 0.03 * panel.ranges[1][1]
+    mark = Points(np.array([group]), np.array([height]), "this neuron's group", symbol="plus")
+    return replace(panel.with_layers(neuron=mark), title="All the neurons", span=(1, columns))
 
 
 def _field_panels(fields: Fields, shape: Pair, at: Pair, named: bool) -> dict[str, Panel]:
@@ -89,10 +109,10 @@ def _field_panels(fields: Fields, shape: Pair, at: Pair, named: bool) -> dict[st
     if len(names) == 1:
         return {f"{fields.name} {names[0]}": parts.signed_panel(title, field[0])}
     # On its own scale, the noise of a neuron that prefers neither eye would look like a pattern.
-    limits = max(parts.balanced(field), parts.balanced(fields.values, 90), key=max)
+    reach = _HEADROOM * max(*parts.balanced(field), *parts.balanced(fields.values, 90))
     return {
         f"{fields.name} {name}": parts.signed_panel(
-            f"{title}, {name.removesuffix(' eye')}" if named else name.capitalize(), eye, limits
+            f"{title}, {name.removesuffix(' eye')}" if named else name.capitalize(), eye, (-reach, reach)
         )
         for name, eye in zip(names, eyes, strict=True)
     }
@@ -157,7 +177,7 @@ def _caption(sheet: Sheet, at: Pair, more: bool) -> str:
         sentences.append(f"Orientation {np.degrees(angle):.0f}°, selectivity {selectivity:.2f}.")
     has_eyes = Fields in sheet and sheet[Fields].eyes > 1
     if has_eyes and not more:
-        sentences.append("Above is its patch of the retina, through each eye.")
+        sentences.append("At the top is its patch of the retina, through each eye.")
         sentences += [LIGHT_AND_DARK] * (not sheet.is_line)
     elif Tuning in sheet and (describe := sheet[Tuning].describe):
         sentences.append(describe(at))

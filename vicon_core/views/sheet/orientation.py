@@ -9,7 +9,7 @@ import numpy as np
 from ...analysis import orientation
 from ...analysis.layout import OrientationLayout
 from ...analysis.pinwheels import Pinwheels
-from ...models.capabilities import EyeShares, Fields, OrientationMap, Sheet
+from ...models.capabilities import EyeShares, Fields, OrientationMap, Pixels, Sheet
 from ...parameters import parameter
 from ...plots.plot import Curve, Image, Layer, Outline, Panel, Plot, Points
 from ...plots.smoothing import orientation_contours
@@ -59,7 +59,8 @@ def orientation_map(scene: Scene) -> Plot:
         overlays |= _pinwheels(sheet[OrientationLayout].pinwheels)
     image, shading = _coloured(tuning, options)
     sentences = [
-        f"From the {sheet[Fields].name}." if Fields in sheet else "",
+        f"Each colour is the tilt of the bar that a {'place' if Pixels in sheet else 'neuron'} answers best.",
+        f"It is read from the {sheet[Fields].name}." if Fields in sheet else "",
         f"Interpolated between the {place(sheet)}s." * options.smooth,
         "Opposite edges join." * sheet.wraps,
         shading,

@@ -21,11 +21,10 @@ def _has_eyes(sheet: Sheet) -> bool:
     return EyeShares in sheet and Pixels not in sheet
 
 
-@view("eye-groups", "Eye preference", "side", lambda sheet: _has_eyes(sheet) and eye_count(sheet) == 2)
-def eye_groups(scene: Scene) -> Plot:
-    """Hubel and Wiesel's histogram: the neurons in seven groups, from the left eye's to the right eye's."""
-    known = np.isfinite(scene.sheet[EyeShares].ocularity)
-    silent, *percents = 100 * np.bincount(groups(scene.sheet)[known], minlength=GROUPS + 1) / known.sum()
+def groups_panel(sheet: Sheet) -> Panel:
+    """The share of the neurons in each group, and in a group of the silent if there are any."""
+    known = np.isfinite(sheet[EyeShares].ocularity)
+    silent, *percents = 100 * np.bincount(groups(sheet)[known], minlength=GROUPS + 1) / known.sum()
     bars = [*zip(percents, _GROUP_COLOURS, strict=True), *[(silent, "grey")] * bool(silent)]
     ticks = {float(n): str(n) if n <= GROUPS else "silent" for n in range(1, len(bars) + 1)}
     layers: dict[str, Layer] = {
@@ -34,7 +33,7 @@ def eye_groups(scene: Scene) -> Plot:
         )
         for (x, name), (height, colour) in zip(ticks.items(), bars, strict=True)
     }
-    panel = Panel(
+    return Panel(
         "Which eye the neurons prefer",
         layers,
         "left eye  ←  both  →  right eye",
@@ -43,11 +42,16 @@ def eye_groups(scene: Scene) -> Plot:
         y_range=(0, 50 if max(silent, *percents) < 48 else 102),
         x_ticks=ticks,
     )
+
+
+@view("eye-groups", "Eye preference", "side", lambda sheet: _has_eyes(sheet) and eye_count(sheet) == 2)
+def eye_groups(scene: Scene) -> Plot:
+    """Hubel and Wiesel's histogram: the neurons in seven groups, from the left eye's to the right eye's."""
     caption = (
-        "Hubel and Wiesel's seven groups: 1 is the left eye alone, 4 is both equally, and 7 is the right "
-        "eye alone. They judged cells by their responses; these groups are equal steps of ocular dominance."
+        "Hubel and Wiesel's seven groups: 1 leans most to the left eye, 4 to neither, and 7 most to the "
+        "right. They judged cells by their responses; these groups are equal steps of ocular dominance."
     )
-    return Plot("Ocular dominance histogram", {"groups": panel}, caption)
+    return Plot("Ocular dominance histogram", {"groups": groups_panel(scene.sheet)}, caption)
 
 
 def territory_history(scene: Scene) -> np.ndarray:
