@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
 _Area = Qt.DockWidgetArea
@@ -26,11 +26,22 @@ class Docks(dict[str, QDockWidget]):
         for title, content in contents.items():
             self[title].setObjectName(title)
             self[title].setWidget(content)
+            self[title].toggleViewAction().toggled.connect(
+                lambda: QTimer.singleShot(0, window, self._share_height)
+            )
 
     def reveal(self, title: str) -> None:
         """Bring a dock to the front."""
         self[title].show()
         self[title].raise_()
+
+    def _share_height(self) -> None:
+        """A dock that joins the list of runs would otherwise get only its least height."""
+        window, runs = self._window, self["Runs"]
+        for dock in self.values():
+            beneath = dock.isVisible() and runs.isVisible() and dock.x() == runs.x() and dock.y() > runs.y()
+            if beneath and min(dock.height(), runs.height()) < window.height() / 3:
+                window.resizeDocks([runs, dock], [450, 550], Qt.Orientation.Vertical)
 
     def choose_more_tools(self, chosen: bool) -> None:
         """Show or hide the docks that a beginner can do without, and remember the choice."""

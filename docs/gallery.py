@@ -21,6 +21,8 @@ _SLOW = ("gcal-paper",)
 _MOMENTS = {"deprivation": 15_000}
 _BOTH_MAPS = "orientation", {"eye_borders": True}
 _VIEWS: dict[str, tuple[str, dict[str, bool]]] = {
+    "kohonen": _BOTH_MAPS,
+    "elastic-net": ("folding", {}),
     "two-eyes-orientation": _BOTH_MAPS,
     "gcal-two-eyes": _BOTH_MAPS,
     "many-events": ("whole-picture", {"alone": True}),

@@ -10,6 +10,7 @@ from ..workspace.session import Session
 from .parameters import RunForm, named_in
 
 _INVITATION = "Try this:"
+_OWN_INPUT = "This run learns from input that you chose, so it may differ from this description.\n\n"
 _MOST_CHARACTERS = 3000
 
 
@@ -73,6 +74,11 @@ class GuidePanel(QWidget):
         self.opening.setText(opening)
         self.invitation.setText(invitation)
         self._trial.setVisible(bool(invitation))
-        self.source.setText(source)
+        preset = experiment.began_as
+        own_input = preset and (preset.images, preset.recordings) != (
+            experiment.images,
+            experiment.recordings,
+        )
+        self.source.setText(f"{_OWN_INPUT if own_input else ''}{source}".strip())
         self.regrow.setVisible(changed_later or "Regrow" in invitation)
         self.regrow.setEnabled(changed_later)

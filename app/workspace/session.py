@@ -25,7 +25,7 @@ from .threads import CancelledError, Job, Jobs, Mailbox, Painter
 from .worker import Frame, Worker
 
 _STEPS_IN_A_RUN = 100
-_PRESET_FOR_IMAGES = "orientation-map"
+PRESET_FOR_IMAGES = "orientation-map"
 
 
 def takes_images(experiment: Experiment) -> bool:
@@ -218,7 +218,7 @@ class Session(QObject):
         """Start again on these images; with another model, if this one takes none."""
         if pictures and not takes_images(self.experiment):
             remark = f"{self.experiment.title} takes no images. Undo goes back to it."
-            self.start(Experiment.preset(_PRESET_FOR_IMAGES).with_images(pictures), remark)
+            self.start(Experiment.preset(PRESET_FOR_IMAGES).with_images(pictures), remark)
             return
         experiment, preset = self.afresh(), self.experiment.began_as
         changes = {}

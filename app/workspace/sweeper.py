@@ -11,10 +11,8 @@ from vicon_core.sweep import IMAGE, PRESET
 from vicon_core.workspace import StoredSweep
 
 from .notice import notes_notice
-from .session import Session
+from .session import PRESET_FOR_IMAGES, Session
 from .threads import Job
-
-_FOR_TEXTURES = "orientation-map"
 
 
 class Sweeper(QObject):
@@ -52,7 +50,7 @@ class Sweeper(QObject):
         """
         notes: list[str] = []
         if IMAGE in vary and PRESET not in vary and not experiment.images:
-            experiment = Experiment.preset(_FOR_TEXTURES)
+            experiment = Experiment.preset(PRESET_FOR_IMAGES)
 
         def plan(_: Job) -> StoredSweep | ViconError:
             try:

@@ -1,5 +1,7 @@
 """What a newcomer meets: the guide, the gallery, and few tools."""
 
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QToolBar, QToolButton
@@ -9,7 +11,8 @@ from vicon_app.dialogs.gallery import Gallery, picture_of
 from vicon_app.panels.parameters import named_in
 from vicon_app.workspace.session import takes_images
 from vicon_core import Experiment
-from vicon_core.experiment import preset_names
+from vicon_core.plugins import preset_names, preset_source
+from vicon_resources import FOLDER
 
 
 def tools(app):
@@ -49,7 +52,7 @@ def test_the_guides_slider_runs_a_finished_run_on_and_regrow_applies_it_from_the
     first = SMALL["sheet"].with_changes(description="Stripes.\n\nTry this: lower Left brightness.\n\nOurs.")
     app.start(first)
     guide = app.window.setup.guide
-    assert (guide.opening.text(), guide.source.text()) == ("Stripes.", "Ours.")
+    assert (guide.opening.text(), guide.source.text()[-5:]) == ("Stripes.", "Ours.")
     assert not guide.regrow.isVisible()
     app.set(guide.run_form.form, "left_brightness", 0.4)
     app.settle()
@@ -70,15 +73,23 @@ def test_the_gallery_works_by_keyboard(app):
             app.qtbot.keyClick(QApplication.focusWidget(), key)
         return gallery
 
-    gallery = press(Qt.Key.Key_Left, Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_Right, Qt.Key.Key_Right)
-    assert gallery.focusWidget().name == "stripes-1d-square"
-    assert gallery.summary.text().startswith("Activity leaks")
+    assert press(Qt.Key.Key_Down).focusWidget().name == "pinwheels"
+    app.dialog(Gallery).reject()
+    gallery = press(Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Up)
+    assert gallery.focusWidget().name == "stripes-1d"
+    assert gallery.summary.text().startswith("The simplest case")
     app.qtbot.keyClick(gallery.focusWidget(), Qt.Key.Key_Return)
-    assert app.session.experiment.preset_name == "stripes-1d-square"
+    assert app.session.experiment.preset_name == "stripes-1d"
+    assert not gallery.isVisible()
     gallery = press(*"halved")
     assert [name for name, card in gallery.cards.items() if card.isVisible()] == ["stripes-1d-texture-square"]
     app.qtbot.keyClick(gallery.search, Qt.Key.Key_Return)
     assert app.session.experiment.preset_name == "stripes-1d-texture-square"
+
+
+def test_each_of_our_presets_has_its_picture():
+    ours = {name for name in preset_names() if isinstance(preset_source(name), Path)}
+    assert {path.stem for path in (FOLDER / "gallery").iterdir()} == ours
 
 
 def test_a_preset_with_no_picture_gets_a_stand_in_of_its_own(qapp):

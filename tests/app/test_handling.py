@@ -82,6 +82,7 @@ def test_the_images_scroll_once_and_show_the_photograph_just_opened(app, photogr
     assert panel.list.viewport().rect().contains(panel.list.visualItemRect(entry))
     assert not [area for area in app.window.findChildren(QScrollArea) if area.isAncestorOf(panel)]
     assert panel.rect().contains(panel.run_form.geometry())
+    assert "input that you chose" in app.window.setup.guide.source.text()
 
 
 @pytest.mark.parametrize("name", ["fast", "infomax"])
