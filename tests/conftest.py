@@ -22,6 +22,7 @@ def _no_leftover_threads():
     yield
     if not gc.isenabled():  # The application turns it off, to collect on this thread alone.
         gc.collect()
+        gc.freeze()  # Otherwise every test would pay to look through all that has been imported.
     assert [
         thread.name for thread in threading.enumerate() if thread.name.startswith(("vicon", "ThreadPool"))
     ] == []

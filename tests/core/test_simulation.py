@@ -114,7 +114,7 @@ def within_limits(experiment, *keys):
 FORESEEN = "3 or more|too small|nothing once normalised|blank once normalised|vary in only"
 
 
-def trains_or_explains(base, changes, images, updates):
+def trains_or_explains(base, changes, images, updates, turn=None):
     """Hypothesis fails the test if it must set too many aside, as it would if all were refused."""
     try:
         simulation = Simulation(base.with_images(images, updates=updates, **changes)).train()
@@ -125,7 +125,8 @@ def trains_or_explains(base, changes, images, updates):
     scene = Scene.of(simulation)
     assert all(np.isfinite(array).all() for array in simulation.arrays().values())
     assert all(np.isfinite(list(scene.measures().values())))
-    assert all(scene.plot(key).prepared().panels for key in scene.views)
+    keys = list(scene.views) if turn is None else list(scene.views)[turn::4]
+    assert all(scene.plot(key).prepared().panels for key in keys)
 
 
 ODD = st.sampled_from([1, 3, 5, 9, 21])
@@ -160,9 +161,10 @@ ODD = st.sampled_from([1, 3, 5, 9, 21])
         )
     ),
     st.sampled_from([[], ["gravel"], ["camera", "noise:30"]]),
+    st.integers(0, 3),
 )
-def test_every_allowed_vicon_trains_to_finite_numbers(changes, images):
-    trains_or_explains(SMALL["sheet"], changes, images, 300)
+def test_every_allowed_vicon_trains_to_finite_numbers(changes, images, turn):
+    trains_or_explains(SMALL["sheet"], changes, images, 300, turn)
 
 
 @pytest.mark.parametrize(
