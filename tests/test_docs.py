@@ -54,7 +54,9 @@ def test_experiments_run(block):
 
 
 def test_links_lead_to_files():
-    links = [(path, link) for path, text in PAGES.items() for link in re.findall(r"\]\((?!https:)([^)#]+)", text)]
+    links = [
+        (path, link) for path, text in PAGES.items() for link in re.findall(r"\]\((?!https:)([^)#]+)", text)
+    ]
     assert len(links) > 20
     assert [link for path, link in links if not (path.parent / link).exists()] == []
 

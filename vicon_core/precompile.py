@@ -13,11 +13,11 @@ from .experiment import Experiment
 from .machine import cache_folder
 from .progress import tracked
 from .simulation import Simulation
+from .views import Scene
 
 _BETWEEN_THEM_EVERY_KERNEL: list[tuple[str, dict[str, Any]]] = [
     ("stripes-1d", {}),
     ("orientation-large", {"network": 8, "image_scale": "auto"}),
-    ("many-events", {"network": 8}),
     ("many-events", {"network": 8, "optimiser": "paper"}),
     ("many-events", {"network": 8, "optimiser": "fast"}),
     ("gcal", {"network": 12}),
@@ -34,10 +34,11 @@ def _stamp() -> Path:
 
 
 def compile_everything() -> None:
-    """Train and measure a small model of each sort that has kernels."""
+    """Train and measure a small model of each sort that has kernels, and rebuild a picture."""
     for preset, changes in tracked(_BETWEEN_THEM_EVERY_KERNEL, "Compiling"):
         experiment = Experiment.preset(preset, **changes)
         Simulation(experiment.stopping_at(experiment.model.inputs_per_update)).train().measures()
+    Scene.of(Simulation(Experiment.preset("many-events", network=16, image_scale=0.5))).plot("whole-picture")
     with suppress(OSError):
         _stamp().touch()
 

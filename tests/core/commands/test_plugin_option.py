@@ -9,7 +9,7 @@ from vicon_core import load_run, plugins
 
 pytestmark = pytest.mark.usefixtures("_no_figures")
 HEBBIAN = (Path(__file__).parents[3] / "examples/hebbian.py").read_text(encoding="utf-8")
-SOURCE = HEBBIAN.replace("updates=6000", "updates=20").replace("36x36", "8x9").replace("field=11", "field=5")
+SOURCE = HEBBIAN.replace("updates=6000", "updates=20").replace('"36x36"', '"8x9", field=5')
 STEP = "        active = activity > 0\n"
 LINE = SOURCE[: SOURCE.index(STEP)].count("\n") + 1
 

@@ -112,7 +112,9 @@ def test_force_replaces_our_files_and_loses_none_of_the_users(vicon, ledger):
     vicon(f"{ONE_EYE} --out fresh")
     assert "ocularity.png" in visible("a") - visible("fresh")
     if not ledger:
-        Path("a/.vicon-run").unlink()
+        # As version 0.1.0 left it, which kept no ledger and had fewer views.
+        for name in (".vicon-run", "territory.png", "eye-groups.png"):
+            Path("a", name).unlink()
     shutil.copy("a/ocularity.png", "a/favourite.png")
     for name in ("notes.txt", "stripes.png", "fields.png", "experiment.toml"):
         Path("a", name).write_bytes(b"mine")

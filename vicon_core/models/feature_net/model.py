@@ -12,10 +12,10 @@ from ..schedule import batches
 from . import equations, kernels
 from .explanation import explain_elastic_net, explain_kohonen
 from .net import sheet_of
-from .settings import ElasticNetSettings, FeatureNetSettings, KohonenSettings
+from .parameters import ElasticNetParameters, FeatureNetParameters, KohonenParameters
 from .stimuli import training_stimuli
 
-NetSettings = TypeVar("NetSettings", bound=FeatureNetSettings, covariant=True)
+NetSettings = TypeVar("NetSettings", bound=FeatureNetParameters, covariant=True)
 
 
 class FeatureNet(Model[NetSettings]):
@@ -36,7 +36,7 @@ class FeatureNet(Model[NetSettings]):
         return training_stimuli(self.settings, self.given.seed, start, stop)
 
 
-class Kohonen(FeatureNet[KohonenSettings]):
+class Kohonen(FeatureNet[KohonenParameters]):
     """Each stimulus moves the nearest neuron and its neighbours on the sheet."""
 
     def learner(self, arrays: Arrays, horizon: int, threads: int) -> Learner:
@@ -46,7 +46,7 @@ class Kohonen(FeatureNet[KohonenSettings]):
         return explain_kohonen(self.settings.width, self.settings.rate)
 
 
-class ElasticNet(FeatureNet[ElasticNetSettings]):
+class ElasticNet(FeatureNet[ElasticNetParameters]):
     """Each stimulus pulls the neurons that are near it, and each neuron pulls its neighbours."""
 
     def learner(self, arrays: Arrays, horizon: int, threads: int) -> Learner:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..capabilities import EyeShares, FeatureMap, FeatureMaps, OrientationMap, Sheet
 from .equations import COSINE, EYE, SINE, X, Y, even_net
-from .settings import FeatureNetSettings
+from .parameters import FeatureNetParameters
 
 _CLEAR_SELECTIVITY = 0.2
 
@@ -20,7 +20,7 @@ class FoldedNet:
     most_monocular: float
 
 
-def sheet_of(settings: FeatureNetSettings, points: np.ndarray) -> Sheet:
+def sheet_of(settings: FeatureNetParameters, points: np.ndarray) -> Sheet:
     """The sheet, which has no map of a feature that the stimuli leave out."""
     net = FoldedNet(points, settings.most_oriented, settings.most_monocular)
     first_view = "orientation" if net.most_oriented and not settings.is_line else "folding"

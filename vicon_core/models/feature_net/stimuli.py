@@ -4,12 +4,12 @@ import numpy as np
 
 from ...randomness import Purpose, generator
 from .equations import COSINE, EYE, FEATURES, SINE, X, Y
-from .settings import FeatureNetSettings
+from .parameters import FeatureNetParameters
 
 _BLOCK = 4096
 
 
-def draw(settings: FeatureNetSettings, random: np.random.Generator, count: int) -> np.ndarray:
+def draw(settings: FeatureNetParameters, random: np.random.Generator, count: int) -> np.ndarray:
     """(count, features). Those for a line of neurons lie along that line."""
     rows, columns = settings.sheet
     across, down, area, turn, eye = random.random((FEATURES, count), np.float32)
@@ -23,7 +23,7 @@ def draw(settings: FeatureNetSettings, random: np.random.Generator, count: int) 
     return stimuli
 
 
-def training_stimuli(settings: FeatureNetSettings, seed: int, start: int, stop: int) -> np.ndarray:
+def training_stimuli(settings: FeatureNetParameters, seed: int, start: int, stop: int) -> np.ndarray:
     """Stimuli `start` to `stop`, which are the same however the stream is cut."""
     first = start // _BLOCK
     blocks = range(first, max(start, stop - 1) // _BLOCK + 1)

@@ -11,12 +11,12 @@ from ...inputs.picture import Picture
 from ...inputs.scenery import Scenery, make_lenses
 from .anatomy import PIXEL_DENSITY
 from .input_kernels import Viewing, draw
-from .settings import GcalSettings
+from .parameters import GcalParameters
 
 _GAUSSIANS_PER_AREA = 2
 
 
-def prepare_images(settings: GcalSettings, images: Sequence[Picture]) -> Scenery:
+def prepare_images(settings: GcalParameters, images: Sequence[Picture]) -> Scenery:
     """The images, each large enough for the retina to turn and move about in."""
     side = math.ceil(1.5 * math.hypot(*settings.anatomy.retina))
     return Scenery(images, settings.image_scale, (side, side), settings.rotate, settings.clip_outliers)
@@ -25,7 +25,7 @@ def prepare_images(settings: GcalSettings, images: Sequence[Picture]) -> Scenery
 class Stream:
     """Gives any of a stage's inputs by their numbers. It belongs to one thread."""
 
-    def __init__(self, settings: GcalSettings, scenery: Scenery, key: int) -> None:
+    def __init__(self, settings: GcalParameters, scenery: Scenery, key: int) -> None:
         anatomy = settings.anatomy
         rows, columns = anatomy.retina
         height, width = anatomy.extent

@@ -18,16 +18,16 @@ from .circuit import Circuit
 from .explanation import explain
 from .inputs import Stream, prepare_images
 from .network import Network, first_state
-from .settings import GcalSettings
+from .parameters import GcalParameters
 
 _INPUTS_AT_ONCE = 32
 _EARLY_STEPS = (1, 2, 4)
 
 
-class Gcal(Model[GcalSettings]):
+class Gcal(Model[GcalParameters]):
     """Its state is described by `Anatomy.shapes`."""
 
-    def __init__(self, settings: GcalSettings, given: Given) -> None:
+    def __init__(self, settings: GcalParameters, given: Given) -> None:
         super().__init__(settings, given)
         self._anatomy = settings.anatomy
         self._scenery = prepare_images(settings, given.images)
