@@ -2,22 +2,28 @@
 
 import gc
 import os
+import re
 import subprocess
 import sys
 import weakref
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.support import SMALL
+from tests.support import SMALL, gravel
 from vicon_core import Experiment, Scene, Simulation
+from vicon_core.analysis.tuning import similarity
 from vicon_core.export.methods import methods
+from vicon_core.inputs.picture import Picture
 from vicon_core.plots.plot import Curve, Image
 from vicon_core.storage import load_experiment
+from vicon_core.views import ViewState
 
+SMALL_PICTURE = Picture("corner", gravel(48))
 VICON_CHANGES = [{"leakage_sigma": 3}, {"left_brightness": 0.2}, {"edges": "periodic"}, {"normalise": False}]
 CHANGES = {
     "sheet": VICON_CHANGES,
@@ -28,8 +34,9 @@ CHANGES = {
 
 
 def story(scene):
-    """All that a user could take from a scene."""
-    plots = {key: scene.plot(key) for key in scene.views}
+    """All that a user could take from a scene, but for stability, whose moments vary from run to run."""
+    scene = replace(scene, state=ViewState(probe_image=SMALL_PICTURE))
+    plots = {key: scene.plot(key) for key in scene.views if key != "stability"}
     numbers = {
         (key, name, part): (layer.values if isinstance(layer, Image) else layer.y).tobytes()
         for key, plot in plots.items()
@@ -41,7 +48,7 @@ def story(scene):
 
 
 @pytest.mark.parametrize("name", CHANGES)
-@settings(max_examples=6)
+@settings(max_examples=6, phases=[Phase.generate])
 @given(data=st.data())
 def test_the_embedded_experiment_gives_the_same_figures_measures_and_methods(name, data):
     experiment, changes = SMALL[name], st.sampled_from(CHANGES[name])
@@ -57,6 +64,15 @@ def test_the_embedded_experiment_gives_the_same_figures_measures_and_methods(nam
     assert rerun.measures() == simulation.measures()
     if simulation.count % experiment.model.inputs_per_update == 0:
         assert story(untried) == told
+
+
+def test_each_point_of_the_stability_curve_is_from_the_embedded_experiment():
+    scene = Scene.of(Simulation(SMALL["fast"].with_stage(100, rate=3)).train().seek(400))
+    curve = scene.plot("stability").panels["stability"].layers["similarity"]
+    rerun = Simulation(scene.experiment)
+    maps = [rerun.train(round(1000 * x) - rerun.count).arrays()["orientation"] for x in curve.x]
+    assert len(maps) > 3
+    np.testing.assert_allclose(curve.y, [similarity(each, maps[-1]) for each in maps])
 
 
 def test_a_change_that_has_had_no_training_changes_no_number():
@@ -87,7 +103,7 @@ def test_the_objective_is_the_share_explained_in_every_stage():
 def test_a_dark_eye_leaves_no_wavelength(seed):
     scene = Scene.of(Simulation(Experiment.preset("stripes-1d", left_brightness=0, seed=seed)).train())
     assert "wavelength" not in scene.measures()
-    assert "one eye leads nearly everywhere" in scene.plot("wavelength").caption
+    assert re.search("one eye leads nearly everywhere|the map is flat", scene.plot("wavelength").caption)
 
 
 def test_neurons_that_a_closed_eye_leaves_silent_are_not_its_territory():

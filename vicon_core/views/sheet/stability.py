@@ -27,7 +27,10 @@ def development(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
 
 def stability(scene: Scene) -> float:
     """The mean similarity to the present map, over the run so far; NaN with too few checkpoints."""
-    counts, likeness = development(scene)
+    return _mean(*development(scene))
+
+
+def _mean(counts: np.ndarray, likeness: np.ndarray) -> float:
     if len(counts) < _LEAST_CHECKPOINTS:
         return np.nan
     # A random start is unrelated to what follows.
@@ -54,10 +57,11 @@ def stability_view(scene: Scene) -> Plot:
         x_range=(0, 1.02 * max(counts[-1], 1) / 1000),
         y_range=(min(-0.05, 1.1 * likeness.min()), 1.05),
     )
-    if np.isnan(mean := stability(scene)):
+    if np.isnan(mean := _mean(counts, likeness)):
         caption = "The run holds too few earlier moments for its stability to be measured."
     else:
         caption = (
-            f"Stability {mean:.2f}: 1 if the map had this form from the start, and 0 if it has only just."
+            f"Stability {mean:.2f}, estimated from the {len(counts)} moments that the run keeps: 1 if the "
+            "map had this form from the start, and 0 if it has only just."
         )
     return Plot("Stability", {"stability": panel}, caption)
