@@ -89,6 +89,11 @@ class Image:
         shade = (np.nan_to_num(strength).clip(0, 1) * 255).astype(np.uint16, order="C")
         return faded_table(self.colours, self.faded).take(shade << 8 | indices, axis=0)
 
+    def with_limits(self, limits: Range) -> "Image":
+        """A copy with chosen limits. They need not lie about zero, so the ends' words become the label."""
+        key = " − ".join(reversed(self.key_ends)) if self.key_ends else self.key
+        return replace(self, limits=limits, key=key, key_ends=None)
+
     def value_at(self, x: float, y: float) -> float | None:
         (left, right), (top, bottom) = self.span
         rows, columns = self.values.shape[:2]
@@ -326,7 +331,7 @@ class Plot:
         """A copy with fixed colour limits for every image that has a numeric key."""
         return replace(self, panels={
             name: panel.with_layers(**{
-                key: replace(layer, limits=limits)
+                key: layer.with_limits(limits)
                 for key, layer in panel.layers.items()
                 if isinstance(layer, Image) and layer.key and not (layer.key_ticks or layer.oriented)
             })
