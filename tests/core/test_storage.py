@@ -11,7 +11,7 @@ from tests.support import SMALL, assert_same_run, gravel
 from vicon_core import Simulation, ViconError, load_run, save_run
 from vicon_core.run import Run, Snapshot
 
-VERSION_1 = Path(__file__).parents[1] / "data"
+RELEASED = Path(__file__).parents[1] / "data"
 
 
 @pytest.fixture
@@ -54,8 +54,8 @@ def test_a_run_holds_its_images_and_no_path(tmp_path):
     "name", ["vicon", "vicon-fast", "pca", "sparse-coding", "infomax", "topographic-ica"]
 )
 def test_version_1_files_open_whole_and_train_on(name):
-    expected = json.loads((VERSION_1 / "version-1.json").read_text())[name]
-    run = load_run(VERSION_1 / f"version-1-{name}.vicon")
+    expected = json.loads((RELEASED / "version-1.json").read_text())[name]
+    run = load_run(RELEASED / f"version-1-{name}.vicon")
     simulation = Simulation(run)
     assert (simulation.count, len(run.history), len(run.checkpoints)) == tuple(expected["sizes"])
     assert run.experiment.images[0].digest == expected["image"]
@@ -63,6 +63,18 @@ def test_version_1_files_open_whole_and_train_on(name):
         expected["sums"], rel=1e-3
     )
     assert simulation.train(600).count == expected["sizes"][0] + 600
+
+
+@pytest.mark.parametrize(
+    "name", ["events", "layers", "gcal", "kohonen", "elastic-net", "optic-flow", "measured"]
+)
+def test_version_2_files_open_whole_and_replay(name):
+    expected = json.loads((RELEASED / "version-2.json").read_text())[name]
+    run = load_run(RELEASED / f"version-2-{name}.vicon")
+    assert [run.latest.count, len(run.history), len(run.checkpoints)] == expected["sizes"]
+    for simulation in (Simulation(run), Simulation(run.experiment).train()):
+        sums = {key: np.nansum(abs(a.astype(complex))) for key, a in simulation.snapshot.arrays.items()}
+        assert sums == pytest.approx(expected["sums"], rel=1e-2, abs=1e-3)
 
 
 def test_a_full_disk_leaves_the_earlier_file_whole(saved, monkeypatch):
