@@ -1,6 +1,7 @@
 """VICON's two optimisers against the baselines, and how they grow with the sheet."""
 
 import tracemalloc
+from itertools import product
 
 from vicon_core import Experiment, Simulation
 
@@ -19,9 +20,12 @@ OTHER_2D = (
 )
 
 
-def seconds_per_input(experiment: Experiment, inputs: int) -> float:
+def seconds_per_input(experiment: Experiment, inputs: int, threads: int | None = None) -> float:
     return (
-        min(Simulation(experiment.with_changes(updates=inputs)).train().train_seconds for _ in range(3))
+        min(
+            Simulation(experiment.with_changes(updates=inputs), threads=threads).train().train_seconds
+            for _ in range(3)
+        )
         / inputs
     )
 
@@ -102,10 +106,29 @@ def other_shapes() -> None:
         row(label, *(f"{1e6 * t:.0f} µs" for t in (*times, numpy_seconds(experiment))))
 
 
+def many_events() -> None:
+    table("preset", "optimiser", "one event", "300 events", "ratio")
+    for name, optimiser in product(PRESETS, ("paper", "fast")):
+        one, many = (
+            seconds_per_input(Experiment.preset(name, optimiser=optimiser, events=events), 3200, 1)
+            for events in (1, 300)
+        )
+        row(f"`{name}`", optimiser, f"{1e6 * one:.0f} µs", f"{1e6 * many:.0f} µs", f"{many / one:.1f}×")
+
+
+def large_sheets() -> None:
+    table("the paper's optimiser", "one core", "every core")
+    for name in ("stripes-2d", "orientation-large", "stripes-large"):
+        experiment = Experiment.preset(name, optimiser="paper")
+        row(f"`{name}`", *(f"{1e6 * seconds_per_input(experiment, 640, n):.0f} µs" for n in (1, None)))
+
+
 def main() -> None:
     fast_optimiser(paper_optimiser())
     growth()
     other_shapes()
+    many_events()
+    large_sheets()
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ _BETWEEN_THEM_EVERY_KERNEL: list[tuple[str, dict[str, Any]]] = [
     ("orientation-large", {"network": 8, "image_scale": "auto"}),
     ("many-events", {"network": 8, "optimiser": "paper"}),
     ("many-events", {"network": 8, "optimiser": "fast"}),
+    ("two-layers", {"network": 8, "upper_field": 3}),
     ("gcal", {"network": 12}),
     ("kohonen", {"network": 16}),
     ("elastic-net", {"network": 16}),

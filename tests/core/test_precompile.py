@@ -23,4 +23,4 @@ def test_every_kernel_that_python_calls_is_compiled_ahead():
     assert {line.split()[0] for line in lines if line.endswith(" 0")} <= CALLED_ONLY_BY_OTHER_KERNELS
 
 
-CALLED_ONLY_BY_OTHER_KERNELS = {"present"}
+CALLED_ONLY_BY_OTHER_KERNELS = {"paint_four"}

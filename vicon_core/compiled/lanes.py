@@ -99,6 +99,17 @@ def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
     return types.none(array, types.intp, _lanes), generate
 
 
+@intrinsic(prefer_literal=True)
+def straddle(_: Any, first: Any, second: Any, skipped: Any) -> Any:
+    """Sixteen lanes of two vectors laid end to end, after a constant number are skipped."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lanes = _INTEGERS([skipped.literal_value + lane for lane in range(LANES)])
+        return builder.shuffle_vector(values[0], values[1], lanes)
+
+    return _lanes(_lanes, _lanes, skipped), generate
+
+
 def _two_to_the(builder: Any, whole: Any) -> Any:
     exponent = builder.add(builder.fptosi(whole, _INTEGERS), _INTEGERS([127] * LANES))
     return builder.bitcast(builder.shl(exponent, _INTEGERS([23] * LANES)), _VECTOR)

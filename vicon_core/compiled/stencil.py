@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import subroutine
-from .lanes import LANES, aligned_zeros, load, multiply_add, padded, spread, store
+from .lanes import LANES, aligned_zeros, load, multiply_add, padded, spread, store, straddle
 
 ROWS_AT_ONCE = 4
 
@@ -76,6 +76,71 @@ def make_stencils(*bands: tuple[np.ndarray, np.ndarray], periodic: bool = False)
         starts = np.pad(_members(down) * stride, extra_rows)
         stencils.append(Stencil(weights, starts, blocks, columns if periodic else 0, spare))
     return stencils
+
+
+@subroutine
+def _apply_three(stencil: Stencil, sheet: np.ndarray, out: np.ndarray) -> None:
+    """Both passes at once for a 3 × 3 window, with the first one's sums kept in registers."""
+    down, starts, across, _, _ = stencil
+    height, stride = sheet.shape
+    for y in range(height):
+        a, b, c = down[y, 0], down[y, 1], down[y, 2]
+        i, j, k = starts[y, 0], starts[y, 1], starts[y, 2]
+        left = here = spread(0)
+        for x in range(0, stride + 1, LANES):
+            right = spread(0)
+            if x < stride:
+                right = multiply_add(a, load(sheet, i + x), right)
+                right = multiply_add(b, load(sheet, j + x), right)
+                right = multiply_add(c, load(sheet, k + x), right)
+            if x:
+                at = (x - LANES) * 3
+                sums = multiply_add(load(across, at), straddle(left, here, 15), 0)
+                sums = multiply_add(load(across, at + LANES), here, sums)
+                sums = multiply_add(load(across, at + 2 * LANES), straddle(here, right, 1), sums)
+                store(out, y * stride + x - LANES, sums)
+            left, here = here, right
+
+
+@subroutine
+def _apply_five(stencil: Stencil, sheet: np.ndarray, out: np.ndarray) -> None:
+    """The same for a 5 × 5 window."""
+    down, starts, across, _, _ = stencil
+    height, stride = sheet.shape
+    for y in range(height):
+        a, b, c, d, e = down[y, 0], down[y, 1], down[y, 2], down[y, 3], down[y, 4]
+        i, j, k, m, n = starts[y, 0], starts[y, 1], starts[y, 2], starts[y, 3], starts[y, 4]
+        left = here = spread(0)
+        for x in range(0, stride + 1, LANES):
+            right = spread(0)
+            if x < stride:
+                right = multiply_add(a, load(sheet, i + x), right)
+                right = multiply_add(b, load(sheet, j + x), right)
+                right = multiply_add(c, load(sheet, k + x), right)
+                right = multiply_add(d, load(sheet, m + x), right)
+                right = multiply_add(e, load(sheet, n + x), right)
+            if x:
+                at = (x - LANES) * 5
+                sums = multiply_add(load(across, at), straddle(left, here, 14), 0)
+                sums = multiply_add(load(across, at + LANES), straddle(left, here, 15), sums)
+                sums = multiply_add(load(across, at + 2 * LANES), here, sums)
+                sums = multiply_add(load(across, at + 3 * LANES), straddle(here, right, 1), sums)
+                sums = multiply_add(load(across, at + 4 * LANES), straddle(here, right, 2), sums)
+                store(out, y * stride + x - LANES, sums)
+            left, here = here, right
+
+
+@subroutine
+def apply_apart(stencil: Stencil, sheet: np.ndarray, out: np.ndarray) -> None:
+    """As `apply`, with the same bits, but `out` must not be `sheet`. The usual small windows are quicker."""
+    taps = stencil.down.shape[1]
+    square = taps == stencil.across.shape[1] and not stencil.wrap_at
+    if square and taps == 3:
+        _apply_three(stencil, sheet, out)
+    elif square and taps == 5:
+        _apply_five(stencil, sheet, out)
+    else:
+        apply(stencil, sheet, out)
 
 
 @subroutine

@@ -117,6 +117,12 @@ class RetinalStream:
     optics: Optics
     key: int
 
+    @property
+    def cycle(self) -> int:
+        """An input's rows repeat after this many, and a draw of fewer rows gives the same numbers."""
+        repeats = self.optics.one_row and not self.optics.equalise and not len(self.world.ready)
+        return self.settings.sources if repeats else self.settings.retina[0]
+
     def inputs(self, start: int, stop: int) -> np.ndarray:
         """(inputs, rows, columns), of about unit variance. One that was blank at every attempt is zero."""
         return self.padded_inputs(start, stop)[..., : self.settings.retina[1]]

@@ -1,3 +1,5 @@
+from itertools import cycle
+
 import numpy as np
 import pytest
 
@@ -5,8 +7,10 @@ from tests import oracle
 from tests.support import assert_same_run
 from vicon_core import Experiment, Simulation
 from vicon_core.analysis.codes import reconstruct
+from vicon_core.compiled.lockstep import Quickest, in_lockstep
 from vicon_core.inputs.retina import input_buffers
 from vicon_core.inputs.retina_kernels import draw
+from vicon_core.models.vicon import optimisers
 from vicon_core.models.vicon.equations import Equations, fast_rates, predicted_wavelength, wavenumber
 from vicon_core.randomness import Purpose, stream_key
 
@@ -203,6 +207,52 @@ def test_equation_4_is_given_the_spread_that_the_window_leaves():
     # Three nearly equal weights have a variance of two thirds.
     assert predicted(leakage=3, leakage_sigma=4) == pytest.approx(2 * np.pi / wavenumber(2, 0.812), abs=0.02)
     assert "predicted_wavelength" not in Simulation(Experiment.preset("stripes-1d", leakage=1)).measures()
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"images": (), "sources": 3, "rotate": False, "equalise": False},
+        {"images": (), "equalise": True, "neighbourhood": "3x7", "leakage": "5x3"},
+        {"edges": "periodic", "field": "6x2"},
+        {"edges": "asymmetric", "leakage": 1},
+    ],
+)
+def test_the_papers_optimiser_gives_one_result_for_any_number_of_threads(changes, monkeypatch):
+    monkeypatch.setattr(optimisers, "_WORK_WORTH_A_SLAB", 1)
+    experiment = Experiment.preset("stripes-2d-texture", network="38x21", step=0.01, updates=70, **changes)
+    one = Simulation(experiment, threads=1).train()
+    ways = cycle([0, 0, 1])
+    monkeypatch.setattr(Quickest, "choose", lambda _: next(ways))
+    three = Simulation(experiment, threads=3).train()
+    assert [len(slabs) for _, slabs in three._learner._ways] == [3, 1]
+    assert_same_run(one.run, three.run)
+
+
+def test_the_slower_way_gets_little_time_but_is_taken_up_once_it_is_the_quicker():
+    quickest = Quickest(2)
+
+    def time_taken(seconds):
+        total = 0
+        for _ in range(1000):
+            way = quickest.choose()
+            quickest.record(way, seconds[way], 1)
+            total += seconds[way]
+        return total
+
+    assert time_taken([10, 1]) < 1100
+    assert time_taken([0.5, 1]) < 900
+    assert time_taken([0.5, 1]) < 560
+
+
+def test_a_failure_in_one_thread_stops_those_that_wait_for_it():
+    def work(counts, thread):
+        if thread == 1:
+            raise MemoryError
+        return False
+
+    with pytest.raises(MemoryError):
+        in_lockstep(3, work)
 
 
 @pytest.mark.parametrize("events", [1, 50])

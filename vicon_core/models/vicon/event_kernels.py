@@ -7,11 +7,11 @@ import numpy as np
 
 from ...compiled import kernel, subroutine
 from ...compiled.lanes import LANES, larger, load, multiply_add, smaller, spread, store, total
-from ...compiled.stencil import apply
-from ...inputs.retina_kernels import ATTEMPTS, Optics, World, draw
+from ...compiled.stencil import apply_apart
+from ...inputs.retina_kernels import ATTEMPTS, Optics, World, draw_into
 from .equations import LOWEST_BIAS
 from .kernels import INPUTS_AT_ONCE, Lattice, Neurons, compete, find_slope
-from .paper_kernels import Sheets, step_rates
+from .paper_kernels import Sheets, find_peaks, step_rates
 
 
 @subroutine
@@ -126,27 +126,26 @@ def train(
     weighted_errors: np.ndarray,
     others: float,
 ) -> None:
-    """As `paper_kernels.train`. `inputs` holds two inputs, and then their residuals."""
+    """As `paper_kernels.train`, on one thread. `inputs` holds two inputs, and then their residuals."""
     references = neurons.references
-    pixels = references.shape[2] * references.shape[3]
     rates, count = (0.0, 0.0, 0.0), len(weighted_errors)
     # The errors and drives are spent by the time that these are needed.
     pulls, residual_energy = sheets.error, sheets.drive
     for n in range(count + 1):
         last, coming, residual = inputs[n % 2], inputs[1 - n % 2], inputs[3 - n % 2]
-        shown = n < count and draw(world, optics, key, first + n, ATTEMPTS, coming)
+        shown = n < count and draw_into(world, optics, key, first + n, ATTEMPTS, coming)
         _sweep_weights(neurons, sheets, rates, last, coming)
         for at in range(0, pulls.size, LANES):
             store(pulls, at, smaller(load(sheets.firing, at) * rates[2], 1))
         compete(lattice, sheets.drive)
-        apply(lattice.leak_transposed, lattice.inhibited, sheets.firing)
+        apply_apart(lattice.leak_transposed, lattice.inhibited, sheets.firing)
         _sweep_references(references, pulls, inputs[2 + n % 2], sheets.firing, residual)
         rates = (0.0, 0.0, 0.0)
         if shown:
             echo = _subtract_echo(coming, residual, others)
             _match(references, residual, sheets.error, residual_energy)
             weighted_errors[n] = find_slope(lattice, sheets.error, sheets.slope) - echo
-            rates = step_rates(sheets, residual_energy, steps, pixels)
+            rates = step_rates(find_peaks(sheets, residual_energy), steps, neurons)
 
 
 @subroutine
@@ -222,7 +221,7 @@ def respond_four(
         for at in range(0, drive.size, LANES):
             store(drive, at, load(drive, at) + load(neurons.biases, at))
         compete(lattice, drive)
-        apply(lattice.leak_transposed, lattice.inhibited, firings[n])
+        apply_apart(lattice.leak_transposed, lattice.inhibited, firings[n])
     paint_four(neurons.references, firings, residuals)
     for n in range(INPUTS_AT_ONCE):
         weighted_errors[n] = -_subtract_echo(inputs[n], residuals[n], others)

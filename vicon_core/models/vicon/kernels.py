@@ -21,7 +21,7 @@ from ...compiled.lanes import (
     total,
     two_to_the,
 )
-from ...compiled.stencil import Stencil, apply
+from ...compiled.stencil import Stencil, apply_apart
 from .equations import DRIVE_LIMIT, RATE_FLOOR
 
 INPUTS_AT_ONCE = 4
@@ -44,6 +44,7 @@ class Lattice(NamedTuple):
     inhibited: np.ndarray  # p
     inverse_total: np.ndarray  # 1 / Z
     leaked_error: np.ndarray  # L e
+    rivals: np.ndarray  # N(Q · Le) / Z²
 
 
 @subroutine
@@ -62,10 +63,10 @@ def compete(lattice: Lattice, drive: np.ndarray) -> None:
     rate, inhibited, inverse = lattice.rate, lattice.inhibited, lattice.inverse_total
     for at in range(0, rate.size, LANES):
         store(rate, at, _sigmoid(load(drive, at)) + RATE_FLOOR)
-    apply(lattice.window, rate, inverse)
+    apply_apart(lattice.window, rate, inverse)
     for at in range(0, rate.size, LANES):
         store(inverse, at, 1 / larger(load(inverse, at), RATE_FLOOR))
-    apply(lattice.window_transposed, inverse, inhibited)
+    apply_apart(lattice.window_transposed, inverse, inhibited)
     for at in range(0, rate.size, LANES):
         store(inhibited, at, load(rate, at) * load(inhibited, at))
 
@@ -74,31 +75,37 @@ def compete(lattice: Lattice, drive: np.ndarray) -> None:
 def find_slope(lattice: Lattice, error: np.ndarray, slope: np.ndarray) -> float:
     """After `compete`, write the slope g from e; return Σ M Pr · e."""
     rate, inhibited = lattice.rate, lattice.inhibited
-    inverse, leaked = lattice.inverse_total, lattice.leaked_error
-    apply(lattice.leak, error, leaked)
+    inverse, leaked, rivals = lattice.inverse_total, lattice.leaked_error, lattice.rivals
+    apply_apart(lattice.leak, error, leaked)
     weighted_error = spread(0)
     for at in range(0, rate.size, LANES):
         weighted_error = multiply_add(load(inhibited, at), load(leaked, at), weighted_error)
         store(slope, at, load(rate, at) * load(leaked, at))
-    apply(lattice.window, slope, slope)
+    apply_apart(lattice.window, slope, rivals)
     for at in range(0, rate.size, LANES):
-        store(slope, at, load(slope, at) * load(inverse, at) * load(inverse, at))
-    apply(lattice.window_transposed, slope, slope)
+        store(rivals, at, load(rivals, at) * load(inverse, at) * load(inverse, at))
+    apply_apart(lattice.window_transposed, rivals, slope)
     for at in range(0, rate.size, LANES):
         q = load(rate, at)
         store(slope, at, (load(inhibited, at) * load(leaked, at) - q * load(slope, at)) * (1 - q))
     return total(weighted_error)
 
 
-@kernel
+@subroutine
 def respond(
     lattice: Lattice, drive: np.ndarray, error: np.ndarray, slope: np.ndarray, firing: np.ndarray
 ) -> float:
     """From w·X + b and e, write the slope g and `firing` = M Pr (equation 2); return Σ firing · e."""
     compete(lattice, drive)
     weighted_error = find_slope(lattice, error, slope)
-    apply(lattice.leak_transposed, lattice.inhibited, firing)
+    apply_apart(lattice.leak_transposed, lattice.inhibited, firing)
     return weighted_error
+
+
+@kernel
+def respond_in_place(lattice: Lattice, drive: np.ndarray, error: np.ndarray, firing: np.ndarray) -> None:
+    """`respond`, for Python to call. The slope takes the drive's place."""
+    respond(lattice, drive, error, drive, firing)
 
 
 @kernel

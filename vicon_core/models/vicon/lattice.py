@@ -19,22 +19,20 @@ def bands(settings: ViconParameters) -> list[tuple[np.ndarray, np.ndarray]]:
     return [window, (gaussian_band(rows, high, *rule), gaussian_band(columns, wide, *rule))]
 
 
-def make_lattice(settings: ViconParameters) -> Lattice:
-    """The lateral operators for these settings, with scratch for one thread."""
+def make_operators(settings: ViconParameters, rows: np.ndarray | slice = np.s_[:]) -> list[Stencil]:
+    """N, Nᵀ, L and Lᵀ, for the sheet or for a run of its rows. They belong to one thread."""
     pairs = [
         pair
         for down, across in bands(settings)
-        for pair in ((down, across), (transposed(down), transposed(across)))
+        for pair in ((down[rows], across), (transposed(down)[rows], transposed(across)))
     ]
-    return Lattice._make(
-        [*make_stencils(*pairs, periodic=settings.edges == "periodic"), *blank_sheets(settings, 4)]
-    )
+    return make_stencils(*pairs, periodic=settings.edges == "periodic")
 
 
 def make_lattices(settings: ViconParameters, count: int) -> tuple[Lattice, ...]:
-    """The same operators with several sets of sheets, for one thread."""
-    operators = make_lattice(settings)[:4]
-    return tuple(Lattice._make([*operators, *blank_sheets(settings, 4)]) for _ in range(count))
+    """The operators with so many sets of sheets to work on, all for one thread."""
+    operators = make_operators(settings)
+    return tuple(Lattice._make([*operators, *blank_sheets(settings, 5)]) for _ in range(count))
 
 
 def make_smoothing(settings: ViconParameters) -> Stencil:

@@ -1,6 +1,7 @@
 """The two ways to lower VICON's objective, each driving its own kernels; and either, in plain NumPy."""
 
 import math
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -9,6 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from ...compiled.lanes import LANES, aligned_zeros
+from ...compiled.lockstep import Quickest, in_lockstep
 from ...inputs.retina import RetinalStream, input_buffers
 from ..base import Arrays, Learner, State
 from ..schedule import batches
@@ -18,7 +20,6 @@ from .fast_kernels import Batch
 from .kernels import INPUTS_AT_ONCE, project
 from .lattice import (
     blank_sheets,
-    make_lattice,
     make_lattices,
     make_smoothing,
     pack,
@@ -28,10 +29,12 @@ from .lattice import (
 )
 from .parameters import BATCH, ViconParameters
 from .responder import CompiledResponder, PlainResponder, Responder
+from .slabs import halo_rows, share_out
 
 LEARNT = ("weights", "references", "biases")
 _STARTING_SPREAD = 0.01
 _WORK_WORTH_A_THREAD = 400_000
+_WORK_WORTH_A_SLAB = 150_000
 
 
 class Optimiser(Learner, Protocol):
@@ -73,7 +76,9 @@ def make_optimiser(
         return PlainOptimiser(equations(settings), make_stream(), arrays, horizon)
     if settings.optimiser == "fast":
         return FastOptimiser(settings, make_stream, arrays, horizon, threads)
-    return PaperOptimiser(settings, make_stream(), arrays)
+    if settings.events > 1:
+        return EventOptimiser(settings, make_stream(), arrays)
+    return PaperOptimiser(settings, make_stream, arrays, threads)
 
 
 class _Compiled:
@@ -89,31 +94,71 @@ class _Compiled:
         return unpack(self._neurons, self._settings.sheet) | self._kept
 
 
+def _work(settings: ViconParameters) -> int:
+    """The cost of an input, in weights. A neuron's lateral sums cost about as much as 30."""
+    return math.prod(settings.fields_shape) + 30 * math.prod(settings.sheet)
+
+
 def _explained(settings: ViconParameters, weighted_errors: np.ndarray) -> np.ndarray:
     """From Σ M Pr · e. The first stage's inputs have unit variance, so a field's energy is its size."""
     return weighted_errors / -(math.prod(settings.fields_shape) * settings.reach / settings.events)
 
 
 class PaperOptimiser(_Compiled):
-    """`Equations.update`, compiled."""
+    """`Equations.update` for one event, compiled. Threads share a large sheet's rows, while that pays."""
+
+    def __init__(
+        self,
+        settings: ViconParameters,
+        make_stream: Callable[[], RetinalStream],
+        arrays: Arrays,
+        threads: int,
+    ) -> None:
+        super().__init__(settings, arrays)
+        slabs_with_room = settings.sheet[0] // (2 * halo_rows(settings) + 1)
+        threads = max(1, min(threads, slabs_with_room, _work(settings) // _WORK_WORTH_A_SLAB))
+        self._streams = [make_stream() for _ in range(threads)]
+        self._cycle = self._streams[0].cycle
+        # Only the rows that differ are drawn, which keeps featureless input in cache.
+        rows = min(settings.retina[0], self._cycle + settings.pair(settings.field)[0] - 1)
+        self._optics = [stream.optics._replace(rows=rows) for stream in self._streams]
+        self._ways = [
+            share_out(settings, self._neurons, count) for count in sorted({threads, 1}, reverse=True)
+        ]
+        self._quickest = Quickest(len(self._ways))
+
+    def train(self, start: int, stop: int) -> np.ndarray:
+        errors, steps = np.zeros(stop - start), paper_steps(self._settings)
+        way = self._quickest.choose()
+        shared, slabs = self._ways[way]
+
+        def work(counts: np.ndarray, thread: int) -> bool:
+            stream = self._streams[thread]
+            given = shared, slabs[thread], stream.world, self._optics[thread], stream.key
+            return paper_kernels.train(*given, self._cycle, start, steps, errors, counts, thread)
+
+        began = time.perf_counter()
+        in_lockstep(len(slabs), work)
+        if stop > start:
+            self._quickest.record(way, time.perf_counter() - began, stop - start)
+        return _explained(self._settings, errors)
+
+
+class EventOptimiser(_Compiled):
+    """`Equations.update` for many events, compiled."""
 
     def __init__(self, settings: ViconParameters, stream: RetinalStream, arrays: Arrays) -> None:
         super().__init__(settings, arrays)
         self._stream = stream
-        self._lattice = make_lattice(settings)
+        (self._lattice,) = make_lattices(settings, 1)
         self._sheets = paper_kernels.Sheets(*blank_sheets(settings, 5))
-        self._inputs = input_buffers(settings, 2 if settings.events == 1 else 4)
+        self._inputs = input_buffers(settings, 4)
 
     def train(self, start: int, stop: int) -> np.ndarray:
-        errors = np.zeros(stop - start)
-        network = self._neurons, self._lattice, self._sheets
-        source = self._stream.world, self._stream.optics, self._stream.key
-        given = *network, *source, start, paper_steps(self._settings), self._inputs, errors
-        if self._settings.events == 1:
-            paper_kernels.train(*given)
-        else:
-            event_kernels.train(*given, self._settings.others_per_neuron)
-        return _explained(self._settings, errors)
+        settings, stream, errors = self._settings, self._stream, np.zeros(stop - start)
+        given = self._neurons, self._lattice, self._sheets, stream.world, stream.optics, stream.key, start
+        event_kernels.train(*given, paper_steps(settings), self._inputs, errors, settings.others_per_neuron)
+        return _explained(settings, errors)
 
 
 class FastOptimiser(_Compiled):
@@ -131,8 +176,7 @@ class FastOptimiser(_Compiled):
         threads: int,
     ) -> None:
         pixels = math.prod(settings.pair(settings.field))
-        work = math.prod(settings.sheet) * (pixels + 30)
-        self._threads = max(1, min(threads, BATCH, work // _WORK_WORTH_A_THREAD))
+        self._threads = max(1, min(threads, BATCH, _work(settings) // _WORK_WORTH_A_THREAD))
         many = settings.events > 1
         super().__init__(settings, arrays)
         self._horizon = horizon
