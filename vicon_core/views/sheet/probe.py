@@ -64,7 +64,7 @@ class ProbeOptions(Options):
     spikes: int = parameter(
         300, "Spikes", "Rebuild the input from this many spikes.", logarithmic=True, low=1, high=MOST_SPIKES
     )
-    arriving: bool = parameter(False, "Let them arrive", "Play the spikes from the first, again and again.")
+    arriving: bool = parameter(False, "Play", "Let the spikes arrive from the first, again and again.")
 
     def idle(self, scene: Scene) -> set[str]:
         sheet = scene.sheet
