@@ -32,5 +32,6 @@ def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
 
 
 def write_text(path: str | Path, text: str) -> None:
+    """Write UTF-8 text, whole or not at all."""
     with atomic_write(path) as stream:
         stream.write(text.encode())

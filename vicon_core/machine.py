@@ -12,6 +12,7 @@ from .errors import ViconError
 
 
 def cores() -> int:
+    """The number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -56,12 +57,14 @@ def one_blas_thread() -> Iterator[None]:
 
 
 def free_memory() -> int:
+    """The bytes that can be had without swapping."""
     import psutil
 
     return int(psutil.virtual_memory().available)
 
 
 def require_memory(needed: float, what: str, way_out: str) -> None:
+    """Raise `ViconError` if `what` needs more bytes than are free."""
     free = free_memory()
     if needed > free:
         raise ViconError(

@@ -6,6 +6,8 @@ import numpy as np
 
 
 class Purpose(IntEnum):
+    """What random numbers are for. Each purpose has a stream of its own."""
+
     START = 0
     TRAINING = 1
     CALIBRATION = 2
@@ -13,6 +15,7 @@ class Purpose(IntEnum):
 
 
 def generator(seed: int, purpose: Purpose, block: int = 0) -> np.random.Generator:
+    """The generator for one block of one purpose."""
     return np.random.default_rng([seed, int(purpose), block])
 
 

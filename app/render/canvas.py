@@ -28,6 +28,8 @@ _CROWDED_FROM = 30
 
 
 class Canvas(pg.GraphicsView):
+    """A view of one `Plot`, which it keeps up to date in place."""
+
     picked = Signal(object)
     """Changes to the view state."""
     panel_clicked = Signal(str)

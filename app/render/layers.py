@@ -22,6 +22,8 @@ def _colour(name: str) -> QColor:
 
 
 class ImageItem(pg.ImageItem):
+    """Draws an `Image`."""
+
     def __init__(self) -> None:
         super().__init__(axisOrder="row-major")
         self._smooth = False
@@ -44,6 +46,8 @@ def _heights(y: np.ndarray, log_y: bool) -> np.ndarray:
 
 
 class CurveItem(pg.PlotCurveItem):
+    """Draws a `Curve`, with its band."""
+
     def __init__(self) -> None:
         super().__init__()
         self._band = QGraphicsPathItem(self)
@@ -71,6 +75,8 @@ class CurveItem(pg.PlotCurveItem):
 
 
 class PointsItem(pg.ScatterPlotItem):
+    """Draws `Points`."""
+
     _count = 0
     _usual_size = 0.0
 
@@ -102,6 +108,8 @@ class PointsItem(pg.ScatterPlotItem):
 
 
 class OutlineItem(pg.PlotCurveItem):
+    """Draws an `Outline`."""
+
     def show_layer(self, layer: Outline | Arrows, log_y: bool, weight: float) -> None:
         pen = pg.mkPen(_colour(layer.colour), width=layer.width * weight)
         ends = layer.segments.reshape(-1, 2).T.astype(float)

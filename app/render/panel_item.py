@@ -47,6 +47,8 @@ class _Axis(pg.AxisItem):
 
 
 class PanelItem(QGraphicsWidget):
+    """Draws a `Panel` within the cell that it is given."""
+
     def __init__(self, font: QFont, ink: QColor, weight: float, find_terms: FindTerms) -> None:
         super().__init__()
         self._find_terms = find_terms

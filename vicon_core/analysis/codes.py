@@ -31,6 +31,7 @@ def reconstruct(posterior: np.ndarray, references: np.ndarray) -> np.ndarray:
 
 
 def summarise(patches: np.ndarray, coefficients: np.ndarray, basis: np.ndarray) -> dict[str, float]:
+    """The code's kurtosis, and the share of the patches' variance that it misses."""
     missed = patches - coefficients @ basis.reshape(len(basis), -1)
     return {
         "kurtosis": kurtosis(coefficients),

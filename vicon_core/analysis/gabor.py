@@ -114,6 +114,7 @@ def orientation_map(fits: GaborFits, patches: np.ndarray, grid: tuple[int, int])
 
 
 def summarise(fits: GaborFits) -> dict[str, float]:
+    """The median quality and width of the fits."""
     return {"gabor_fit": float(np.median(fits.r_squared)), "gabor_width": float(np.median(fits.width))}
 
 

@@ -24,6 +24,7 @@ _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 
 
 def padded(columns: int) -> int:
+    """This many columns, rounded up to whole vectors."""
     return -(-columns // LANES) * LANES
 
 
@@ -85,6 +86,8 @@ def _pointer(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, offset: Any) -> Any:
+    """The lanes at `offset`."""
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_pointer(context, builder, signature, values), align=4, typ=_VECTOR)
 
@@ -93,6 +96,8 @@ def load(_: Any, array: Any, offset: Any) -> Any:
 
 @intrinsic
 def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
+    """Write lanes at `offset`."""
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         builder.store(values[2], _pointer(context, builder, signature, values), align=4)
 

@@ -27,6 +27,7 @@ def _offsets(size: int, width: int, edges: str) -> tuple[np.ndarray, np.ndarray]
 
 
 def box_band(size: int, width: int, edges: str) -> np.ndarray:
+    """Each place gives a weight of 1 to every member of its window."""
     return _offsets(size, width, edges)[1].astype(np.float32)
 
 
@@ -45,6 +46,7 @@ def _members(band: np.ndarray) -> np.ndarray:
 
 
 def transposed(band: np.ndarray) -> np.ndarray:
+    """The band of the transposed operator."""
     return band[_members(band), np.arange(band.shape[1])[::-1]]
 
 
@@ -59,6 +61,7 @@ class Stencil(NamedTuple):
 
 
 def sheet_shape(rows: int, columns: int) -> tuple[int, int]:
+    """The shape of a sheet with the padding that `apply` needs."""
     return -(-rows // ROWS_AT_ONCE) * ROWS_AT_ONCE, padded(columns)
 
 

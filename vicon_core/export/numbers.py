@@ -45,5 +45,6 @@ def save_plot_csv(plot: Plot, path: str | Path) -> None:
 
 
 def save_arrays(scene: Scene, path: str | Path) -> None:
+    """Write the learnt arrays and the maps as an NPZ file."""
     with atomic_write(path) as stream:
         np.savez(stream, allow_pickle=False, **scene.results())

@@ -45,6 +45,7 @@ _ANCHORS = {
 
 
 def channels(colour: str) -> tuple[int, ...]:
+    """The red, green and blue of a colour such as "#1f83c4"."""
     return tuple(bytes.fromhex(colour[1:]))
 
 

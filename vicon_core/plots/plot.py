@@ -109,6 +109,8 @@ class Image:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
+    """Points joined by a line. A NaN breaks it."""
+
     x: np.ndarray
     y: np.ndarray
     label: str = ""
@@ -120,6 +122,8 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class Points:
+    """Separate marks."""
+
     x: np.ndarray
     y: np.ndarray
     label: str = ""
@@ -175,6 +179,7 @@ Layer = Image | Curve | Points | Outline | Arrows | Shape | Words
 def rectangle(
     x: float, y: float, width: float, height: float, label: str = "", colour: str = "red"
 ) -> Outline:
+    """The outline of a box, from its top left corner."""
     corners = np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)])
     return Outline(np.stack([corners, np.roll(corners, -1, axis=0)], axis=1), label, colour, 2)
 

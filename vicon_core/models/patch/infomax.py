@@ -20,6 +20,8 @@ _LONGEST_STEP = 0.15
 
 
 class InfomaxSettings(PatchSettings):
+    """Infomax's parameters."""
+
     objective: ClassVar[str] = "negative log-likelihood"
     batch: ClassVar[int] = 500
 
@@ -58,6 +60,8 @@ def cost_and_gradient(unmixing: np.ndarray, batch: np.ndarray, density: Density)
 
 
 class Infomax(PatchModel[InfomaxSettings]):
+    """Its state is the unmixing matrix, with the optimiser's momentum."""
+
     rule = rules.INFOMAX
 
     def first_state(self, random: np.random.Generator) -> State:

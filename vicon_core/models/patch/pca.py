@@ -11,6 +11,8 @@ from .settings import PatchSettings, dimensions_parameter
 
 
 class PcaSettings(PatchSettings):
+    """The parameters of principal components."""
+
     objective: ClassVar[str] = "variance in the first tenth"
     batch: ClassVar[int] = 500
 

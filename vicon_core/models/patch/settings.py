@@ -23,6 +23,7 @@ _SHARE_OF_BAND_KEPT = 7 / 8
 
 
 def rate_parameter() -> Any:
+    """Declares the parameter `rate`."""
     return parameter(
         1.0,
         "Rate",
@@ -36,6 +37,7 @@ def rate_parameter() -> Any:
 
 
 def dimensions_parameter(default: int) -> Any:
+    """Declares the parameter `dimensions`."""
     return parameter(
         default,
         "Dimensions",
@@ -55,6 +57,8 @@ def near_square(units: int) -> Pair:
 
 
 class PatchSettings(ModelSettings):
+    """What a patch is, and how many there are to learn from."""
+
     batch: ClassVar[int]
     topographic: ClassVar[bool] = False
 

@@ -19,6 +19,8 @@ _STEPS_TO_ENCODE = 60
 
 
 class SparseCodingSettings(PatchSettings):
+    """Sparse coding's parameters."""
+
     objective: ClassVar[str] = "error + λ · cost"
     batch: ClassVar[int] = 256
 
@@ -141,6 +143,8 @@ def cost_and_gradient(
 
 
 class SparseCoding(PatchModel[SparseCodingSettings]):
+    """Its state is the basis, with each function's gain and the variance of its coefficient."""
+
     @property
     def rule(self) -> Rule:
         price = "|a_i|" if self.settings.cost == "laplace" else r"\ln(1 + a_i^2)"

@@ -23,6 +23,8 @@ _REPULSION = 0.1
 
 
 class TopographicSettings(PatchSettings):
+    """Topographic ICA's parameters."""
+
     objective: ClassVar[str] = "mean √(pooled energy)"
     batch: ClassVar[int] = 500
     topographic: ClassVar[bool] = True
@@ -120,6 +122,8 @@ def _towards_tight_frame(unmixing: np.ndarray) -> np.ndarray:
 
 
 class Topographic(PatchModel[TopographicSettings]):
+    """Its state is the simple cells' filters, with the optimiser's momentum."""
+
     rule = rules.TOPOGRAPHIC
 
     def first_state(self, random: np.random.Generator) -> State:

@@ -20,6 +20,8 @@ _TINY = 1e-20
 
 
 class Batch(NamedTuple):
+    """The inputs of one update, and the sheets that are worked out for each."""
+
     inputs: np.ndarray  # (BATCH, retina rows, input stride)
     shown: np.ndarray  # (BATCH,): false for a blank input
     slopes: np.ndarray  # (BATCH, *sheet): the drives, until `respond_batch` replaces them
@@ -31,12 +33,14 @@ class Batch(NamedTuple):
 def draw_batch(
     world: World, optics: Optics, key: int, index: int, batch: Batch, first: int, last: int
 ) -> None:
+    """Draw these members of the batch that begins with input `index`."""
     for n in range(first, last):
         batch.shown[n] = draw_into(world, optics, key, index + n, ATTEMPTS, batch.inputs[n])
 
 
 @kernel
 def respond_batch(lattice: Lattice, smoothing: Stencil, batch: Batch, first: int, last: int) -> None:
+    """Turn these members' drives and errors into smoothed slopes and firing."""
     for n in range(first, last):
         slope, firing = batch.slopes[n], batch.firings[n]
         batch.weighted_errors[n] = respond(lattice, slope, firing, slope, firing)

@@ -28,6 +28,8 @@ INPUTS_AT_ONCE = 4
 
 
 class Neurons(NamedTuple):
+    """The state, laid out so that one vector holds sixteen neighbours."""
+
     weights: np.ndarray  # (rows, column blocks, field rows, field columns, LANES)
     references: np.ndarray
     biases: np.ndarray  # a sheet

@@ -46,26 +46,31 @@ def make_smoothing(settings: ViconParameters) -> Stencil:
 
 
 def blank_sheets(settings: ViconParameters, count: int) -> np.ndarray:
+    """This many padded sheets of zeros."""
     return aligned_zeros(count, *sheet_shape(*settings.sheet))
 
 
 def pack_sheet(sheet: np.ndarray) -> np.ndarray:
+    """A copy of one value a neuron, with the kernels' padding."""
     packed = aligned_zeros(*sheet.shape[:-2], *sheet_shape(*sheet.shape[-2:]))
     packed[..., : sheet.shape[-2], : sheet.shape[-1]] = sheet
     return packed
 
 
 def unpack_sheet(packed: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """A copy without the padding."""
     return packed[..., : shape[0], : shape[1]].copy()
 
 
 def pack(arrays: Arrays) -> Neurons:
+    """A copy of the state in the kernels' layout."""
     return Neurons(
         _pack_fields(arrays["weights"]), _pack_fields(arrays["references"]), pack_sheet(arrays["biases"])
     )
 
 
 def unpack(neurons: Neurons, shape: tuple[int, int]) -> dict[str, np.ndarray]:
+    """A copy of the state as plain arrays."""
     return {
         "weights": _unpack_fields(neurons.weights, shape[1]),
         "references": _unpack_fields(neurons.references, shape[1]),
