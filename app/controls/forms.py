@@ -150,6 +150,7 @@ class OptionBar(Form):
         across = next(filter(self._fits, range(len(shown), 1, -1)), 1)
         if (shown, across) == self._packed:
             return
+        self.grid.setColumnStretch(2 * self._packed[1], 0)
         self._packed = shown, across
         while self.grid.count():
             self.grid.takeAt(0)
@@ -157,5 +158,5 @@ class OptionBar(Form):
             line, place = divmod(number, across)
             self.grid.addWidget(row.label, line, 2 * place, Qt.AlignmentFlag.AlignRight)
             self.grid.addWidget(row.editor, line, 2 * place + 1)
-            self.grid.addWidget(row.problem, len(shown) + number, 0, 1, -1)
-        self.grid.setColumnStretch(2 * len(self.rows), 1)
+            self.grid.addWidget(row.problem, len(shown) + number, 0, 1, 2 * across + 1)
+        self.grid.setColumnStretch(2 * across, 1)

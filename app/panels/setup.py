@@ -30,7 +30,7 @@ class SetupTabs(QTabWidget):
         self.addTab(self.images, "Images")
         self.addTab(self.lessons, "Lessons")
         describe(self.tabBar(), "Set-up", "The experiment's guide, parameters and images; and the lessons.")
-        self.setMinimumWidth(52 * self.fontMetrics().averageCharWidth())
+        self.setMinimumWidth(47 * self.fontMetrics().averageCharWidth())
         session.experiment_changed.connect(self._follow)
 
     def turn_to(self, panel: QWidget) -> None:

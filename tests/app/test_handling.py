@@ -90,6 +90,7 @@ def test_encode_and_decode_fits_a_screen_at_double_scale(app, name):
     app.start(SMALL[name])
     app.window.resize(*DOUBLE_SCALE)
     app.show("encode")
+    app.do("inspect")
     options = app.window.tabs.pane.options
     app.set(options, "stimulus", "grating")
     app.settle()
@@ -97,6 +98,7 @@ def test_encode_and_decode_fits_a_screen_at_double_scale(app, name):
     shown = [row.editor for row in options.rows.values() if row.editor.isVisible()]
     assert len(shown) > 3
     assert all(options.rect().contains(editor.geometry()) for editor in shown)
+    assert all(editor.width() >= min(editor.sizeHint().width(), editor.maximumWidth()) for editor in shown)
 
 
 def test_an_eye_is_closed_in_front_of_a_class(app):
