@@ -23,12 +23,12 @@ class Docks(dict[str, QDockWidget]):
     def __init__(self, window: QMainWindow, contents: Mapping[str, QWidget]) -> None:
         super().__init__({title: QDockWidget(title, window) for title in contents})
         self._window = window
+        once_laid_out = QTimer(window, singleShot=True)
+        once_laid_out.timeout.connect(self._share_height)
         for title, content in contents.items():
             self[title].setObjectName(title)
             self[title].setWidget(content)
-            self[title].toggleViewAction().toggled.connect(
-                lambda: QTimer.singleShot(0, window, self._share_height)
-            )
+            self[title].toggleViewAction().toggled.connect(once_laid_out.start)
 
     def reveal(self, title: str) -> None:
         """Bring a dock to the front."""

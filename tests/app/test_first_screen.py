@@ -105,3 +105,12 @@ def test_a_preset_with_no_picture_gets_a_stand_in_of_its_own(qapp):
 )  # fmt: skip
 def test_which_models_take_images(name, takes):
     assert takes_images(Experiment.preset(name)) == takes
+
+
+def test_docks_that_are_opened_in_turn_share_the_height(open_window):
+    app = open_window(more_tools=False)
+    docks = app.window.docks
+    app.do("inspect")
+    app.drawn()
+    app.do("more_tools")
+    app.wait(lambda: min(docks["Runs"].height(), docks["Neuron"].height()) > app.window.height() / 3)
