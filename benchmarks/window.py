@@ -26,18 +26,19 @@ from .shapes import SHAPES
 
 SOAK_SECONDS = float(os.environ.get("SOAK_SECONDS", "600"))
 _START_UP = """
-import os, sys, time
+import os, sys, time, psutil
 from vicon_app import main, window
 began, begin, pauses = float(sys.argv.pop()), window.MainWindow.begin, [0.0]
-def timed_begin(self, paths):
+def timed_begin(self, *named):
     from PySide6.QtCore import QTimer
     shown, ticks = time.time() - began, [time.time()]
-    begin(self, paths)
+    begin(self, *named)
     def tick():
         ticks.append(time.time())
         if self.session.count:
             pause = max(b - a for a, b in zip(ticks, ticks[1:]))
             print(f"{shown:.2f} s|{time.time() - began:.1f} s|{1000 * pause:.0f} ms", flush=True)
+            [child.kill() for child in psutil.Process().children()]
             os._exit(0)
     QTimer(self, interval=2, timeout=tick).start()
 window.MainWindow.begin = timed_begin
