@@ -6,6 +6,7 @@ import numpy as np
 
 from vicon_core import Experiment
 from vicon_core.inputs.bundled import bundled
+from vicon_core.models import MODELS
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 RULE = """import numpy as np
@@ -66,3 +67,8 @@ def assert_same_run(first, second):
     assert first.latest.arrays.keys() == second.latest.arrays.keys()
     for name, array in first.latest.arrays.items():
         np.testing.assert_array_equal(array, second.latest.arrays[name], err_msg=name)
+
+
+def models_without(kind):
+    """A copy, because a key that is deleted and put back would change the models' order for later tests."""
+    return {name: settings for name, settings in MODELS.items() if name != kind}

@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.support import SMALL, assert_same_run, gravel
+from tests.support import SMALL, assert_same_run, gravel, models_without
 from vicon_app.dialogs.ask import Button
 from vicon_app.workspace.home import gather_strays
 from vicon_core import Simulation, Workspace, load_project, load_run
-from vicon_core.models import MODELS
 from vicon_core.workspace import StoredSweep
 
 VERSION_1 = sorted((Path(__file__).parents[1] / "data").glob("version-1-*.vicon"))
@@ -142,7 +141,7 @@ def test_a_run_whose_model_is_missing_stays_listed_and_opens_once_it_is_there(ap
         needy, type(run)(run.experiment.with_changes(plugin="my.py 01"), run.history, run.checkpoints)
     )
     with monkeypatch.context() as patch:
-        patch.delitem(MODELS, "pca")
+        patch.setattr("vicon_core.plugins.MODELS", models_without("pca"))
         app.click_run(needy)
         assert "my.py" in app.window.notices.text.text()
         assert (app.session.run_id, "mine" in app.listed()) == (other, True)

@@ -10,13 +10,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support import SMALL, assert_same_run, gravel
+from tests.support import SMALL, assert_same_run, gravel, models_without
 from vicon_core import Experiment, Scene, Simulation, ViconError, Workspace, load_project, load_run
 from vicon_core.cli import main
 from vicon_core.composition import Composition, ViewCell
 from vicon_core.errors import MissingPluginError
 from vicon_core.inputs.picture import Picture
-from vicon_core.models import MODELS
 from vicon_core.sources import open_source
 from vicon_core.sweep.thumbnails import map_thumbnail
 from vicon_core.workspace import StoredSweep
@@ -207,7 +206,7 @@ def test_a_run_whose_plugin_is_missing_stays_listed_and_opens_later(workspace, s
     run = scenes[0].run
     run_id = workspace.add(replace(run, experiment=run.experiment.with_changes(plugin="mine.py 0123")))
     with monkeypatch.context() as patch:
-        patch.delitem(MODELS, "vicon")
+        patch.setattr("vicon_core.plugins.MODELS", models_without("vicon"))
         with pytest.raises(MissingPluginError, match="mine"):
             reopened(workspace).load(run_id)
     assert_same_run(reopened(workspace).load(run_id), run)
