@@ -141,6 +141,8 @@ class Menus:
         hint = f" ({keys.toString(QKeySequence.SequenceFormat.NativeText)})" if command.keys else ""
         action.setToolTip(tooltip(command.help + hint))
         action.setIconText(command.short)
+        if action.iconText().endswith("…"):  # Only newer versions of Qt leave it off the toolbar.
+            action.setIconText(action.iconText().removesuffix("…"))
         action.setCheckable(command.checked is not None)
         if command.icon:
             action.setIcon(icon(command.icon))
